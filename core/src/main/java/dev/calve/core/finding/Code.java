@@ -1,0 +1,59 @@
+package dev.calve.core.finding;
+
+import dev.calve.core.CalveException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Every kind of finding. Names are published and never change; docs/findings.md explains each. */
+public enum Code {
+  // The definition
+  VIEW(Weight.FIRM),
+  OPTED_OUT(Weight.FIRM),
+
+  // The catalog and the storage
+
+  // Evolution
+
+  // The cut-over and after it
+
+  // The run
+  FAILED(Weight.FIRM);
+
+  /** Whether {@code --accept} may waive a blocker with this code. */
+  private enum Weight {
+    /** A risk that the table's owner can weigh. */
+    RISK,
+    /** Wrong data, or nothing that could go ahead. */
+    FIRM
+  }
+
+  private final Weight weight;
+
+  Code(Weight weight) {
+    this.weight = weight;
+  }
+
+  public boolean acceptable() {
+    return weight == Weight.RISK;
+  }
+
+  /** Reads the code of a risk that a user accepts, in any letter case. */
+  public static Code parseAccepted(String text) {
+    String name = text.strip().toUpperCase(Locale.ROOT).replace('-', '_');
+    List<Code> risks = Arrays.stream(values()).filter(Code::acceptable).toList();
+    for (Code code : risks) {
+      if (code.name().equals(name)) {
+        return code;
+      }
+    }
+    boolean known = Arrays.stream(values()).anyMatch(code -> code.name().equals(name));
+    throw CalveException.usage(
+        "'%s' %s. These can be accepted: %s."
+            .formatted(
+                text,
+                known ? "cannot be accepted" : "is not a finding's code",
+                risks.stream().map(Code::name).collect(Collectors.joining(", "))));
+  }
+}

@@ -1,0 +1,44 @@
+package dev.calve.core.table;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A catalog entry, the same for a metastore and for Glue. It may be a view or an Iceberg table.
+ *
+ * @param type the catalog's own word, such as {@code EXTERNAL_TABLE}
+ * @param managed whether dropping the entry would delete its files
+ * @param location empty where the catalog gives none
+ * @param properties the entry's parameters; the table's comment is {@code comment}
+ */
+public record HiveTable(
+    TableName name,
+    String type,
+    boolean managed,
+    @Nullable String owner,
+    String location,
+    Layout layout,
+    List<Column> partitionKeys,
+    Map<String, String> properties)
+    implements Serializable {
+
+  public boolean iceberg() {
+    return "iceberg".equalsIgnoreCase(properties.get("table_type"));
+  }
+
+  public boolean view() {
+    return type.toUpperCase(Locale.ROOT).endsWith("_VIEW");
+  }
+
+  /** Whether a property is {@code true}, in any letter case. */
+  public boolean flag(String property) {
+    return properties.entrySet().stream()
+        .anyMatch(
+            p ->
+                p.getKey().equalsIgnoreCase(property)
+                    && Boolean.parseBoolean(p.getValue().strip()));
+  }
+}

@@ -1,0 +1,5 @@
+/** Tables and partitions as a catalog describes them. */
+@NullMarked
+package dev.calve.core.table;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+package dev.calve.engine.runner;
+
+/** The size of the job for which a worker is started, as far as it is known; 0 where it is not. */
+public record Workload(long partitions, long files, long bytes) {}

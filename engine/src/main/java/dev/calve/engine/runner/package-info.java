@@ -1,0 +1,5 @@
+/** Starts Spark workers. */
+@NullMarked
+package dev.calve.engine.runner;
+
+import org.jspecify.annotations.NullMarked;

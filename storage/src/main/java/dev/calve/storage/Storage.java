@@ -1,0 +1,51 @@
+package dev.calve.storage;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.iceberg.io.FileIO;
+
+/**
+ * The warehouse's files. Safe for use by many threads.
+ *
+ * <p>A location is written as Hadoop and the catalogs write it: with a scheme, and not
+ * percent-encoded, so that {@code k=a%2Fb} is a folder of exactly that name. What a listing returns
+ * starts with the folder as it was given. Failures are {@code CalveException}s that name the action
+ * and the location.
+ */
+public interface Storage extends AutoCloseable {
+  /** What lies directly in a folder; nothing if there is no such folder. */
+  List<StoredFile> children(String folder);
+
+  /**
+   * Everything at any depth under a folder, hidden names included, in no particular order; nothing
+   * if there is no such folder. Folders are reported only where the store has real ones.
+   */
+  void walk(String folder, Consumer<StoredFile> visitor);
+
+  Optional<StoredFile> stat(String location);
+
+  /** A small file's content, if the file exists. */
+  Optional<byte[]> read(String location);
+
+  /** Exactly {@code length} bytes from {@code offset}, in one request. */
+  byte[] read(String location, long offset, int length);
+
+  /** Writes or replaces a file. A reader sees all of it or none of it. */
+  void write(String location, byte[] content);
+
+  /** Like {@link #write}, but returns false and changes nothing if the file exists. */
+  boolean writeOnce(String location, byte[] content);
+
+  /** Creates a folder and its missing parents with the group, mode and ACLs of another. */
+  void createFolderLike(String folder, String model);
+
+  /** Deletes a file, or a folder with all that it holds. Nothing there is no error. */
+  void delete(String location);
+
+  /** The same files for Iceberg's library. */
+  FileIO io();
+
+  @Override
+  void close();
+}
