@@ -1,0 +1,63 @@
+package dev.calve.core.policy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.calve.core.status.Phase;
+import dev.calve.core.table.HiveTable;
+import dev.calve.core.table.Layout;
+import dev.calve.core.table.TableName;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DecisionTest {
+  private static final Instant NOW = Instant.parse("2026-03-14T12:00:00Z");
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          convert: in-place                      | HIVE        | a=b                | 5 | MIGRATE  |
+          convert: in-place                      | HIVE        | a=b                | 2 |          | 3
+          convert: in-place, quietFor: 0         | HIVE        | a=b                | -9 | MIGRATE |
+          convert: in-place, mode: observe       | HIVE        | a=b                | 9 |          |
+          convert: in-place, window: 13:00-14:00 | HIVE        | a=b                | 9 |          | 60
+          convert: in-place                      | HIVE        | Calve.Skip=TRUE    | 9 |          |
+          convert: in-place                      | ROLLED_BACK | a=b                | 9 |          |
+          convert: in-place                      | CONVERTED   | a=b                | 9 |          |
+          convert: never                         | HIVE        | a=b                | 9 |          |
+          convert: in-place                      | CONVERTED   | table_type=ICEBERG | 9 |          |
+          convert: in-place, window: 13:00-14:00 | CONVERTING  | table_type=ICEBERG | 0 | MIGRATE  |
+          lateWrites: sync                       | CONVERTED   | table_type=ICEBERG | 0 | SYNC     |
+          convert: snapshot                      | HIVE        | a=b                | 9 | SNAPSHOT |
+          convert: snapshot                      | SHADOWING   | a=b                | 9 | SYNC     |
+          convert: snapshot, cutover: auto       | SHADOWING   | a=b                | 1 | SYNC     | 4
+          convert: snapshot, cutover: auto       | SHADOWING   | a=b                | 9 | CUTOVER  |
+          """)
+  void decides(
+      String rule, Phase phase, String property, int idleMinutes, Decision.Step step, Long wait) {
+    String[] pair = property.split("=", -1);
+    HiveTable entry =
+        new HiveTable(
+            TableName.parse("sales.orders"),
+            "EXTERNAL_TABLE",
+            false,
+            null,
+            "",
+            new Layout(List.of(), "", "", "", Map.of(), List.of()),
+            List.of(),
+            Map.of(pair[0], pair[1]));
+    Decision.Seen seen =
+        new Decision.Seen(entry, phase, true, () -> NOW.minusSeconds(60L * idleMinutes));
+
+    Decision decision =
+        Decision.decide(Policy.parse("rules: [{tables: sales.*, " + rule + "}]", "p"), seen, NOW);
+
+    assertThat(decision.step()).isEqualTo(step);
+    assertThat(decision.notBefore()).isEqualTo(wait == null ? null : NOW.plusSeconds(60 * wait));
+    assertThat(Decision.decide(Policy.NONE, seen, NOW).step()).isNull();
+  }
+}
