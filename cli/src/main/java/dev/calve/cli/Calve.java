@@ -1,0 +1,135 @@
+package dev.calve.cli;
+
+import dev.calve.cli.assess.AssessCommand;
+import dev.calve.cli.backend.Backend;
+import dev.calve.cli.backend.Connection;
+import dev.calve.cli.tables.MigrateCommand;
+import dev.calve.cli.tables.StatusCommand;
+import dev.calve.cli.tables.VerifyCommand;
+import dev.calve.cli.terminal.Terminal;
+import dev.calve.core.CalveException;
+import dev.calve.core.request.Options;
+import dev.calve.engine.Engine;
+import dev.calve.engine.EngineSettings;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+
+/** The top command. Its options hold for every command, before or after the command's name. */
+@Command(
+    name = "calve",
+    description = "Moves a Hive warehouse to Apache Iceberg, verified, while it is in use.",
+    scope = ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    versionProvider = Calve.Version.class,
+    abbreviateSynopsis = true,
+    sortOptions = false,
+    optionListHeading = "%nOptions:%n",
+    commandListHeading = "%nCommands:%n",
+    footer =
+        "%nExit status: 0 done or nothing to do, 1 failed, 2 wrong usage, 3 some table is blocked.",
+    subcommands = {
+      DemoCommand.class,
+      AssessCommand.class,
+      MigrateCommand.class,
+      VerifyCommand.class,
+      StatusCommand.class,
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+public final class Calve implements Callable<Integer> {
+  private final Terminal terminal;
+  private final Map<String, String> environment;
+  private final Function<EngineSettings, Engine> engines;
+
+  @Spec private CommandSpec spec;
+  @Mixin private final Connection connection = new Connection();
+  @Mixin private final ConversionOptions conversion = new ConversionOptions();
+
+  @Option(
+      names = "--dry-run",
+      scope = ScopeType.INHERIT,
+      order = 30,
+      description = "Print the plan and change nothing.")
+  private boolean dryRun;
+
+  @Option(
+      names = "--json",
+      scope = ScopeType.INHERIT,
+      order = 31,
+      description = "Print one JSON document on standard output.")
+  private boolean json;
+
+  @Option(
+      names = "--verbose",
+      scope = ScopeType.INHERIT,
+      order = 32,
+      description = "Show logs and stack traces.")
+  private boolean verbose;
+
+  public Calve(
+      Terminal terminal,
+      Map<String, String> environment,
+      Function<EngineSettings, Engine> engines) {
+    this.terminal = terminal;
+    this.environment = environment;
+    this.engines = engines;
+  }
+
+  @Override
+  public Integer call() {
+    spec.commandLine().usage(terminal.err());
+    return Exit.USAGE.status();
+  }
+
+  public Terminal terminal() {
+    return terminal;
+  }
+
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  public Connection connection() {
+    return connection;
+  }
+
+  public Backend openBackend() {
+    return connection.open(environment, engines);
+  }
+
+  public Options options() {
+    return conversion.options();
+  }
+
+  public boolean dryRun() {
+    return dryRun;
+  }
+
+  public boolean json() {
+    return json;
+  }
+
+  /** Shows a failure as one line, and its stack trace only if that was asked for. */
+  public void complain(String prefix, Throwable failure) {
+    terminal.error(prefix + CalveException.describe(failure));
+    if (verbose) {
+      failure.printStackTrace(terminal.err());
+    }
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Calve.class.getPackage().getImplementationVersion();
+      return new String[] {"calve " + Objects.requireNonNullElse(version, "(unpackaged)")};
+    }
+  }
+}

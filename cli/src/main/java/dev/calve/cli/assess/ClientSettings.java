@@ -1,0 +1,45 @@
+package dev.calve.cli.assess;
+
+import java.util.List;
+import java.util.Optional;
+
+/** What one query engine needs before it meets a converted table. */
+record ClientSettings(String engine, String advice, List<String> settings) {
+  static final String HEADING =
+      "Before a cut-over, every reader and writer must be ready for Iceberg";
+
+  /** The settings for a catalog's URI; for either kind of catalog if it is not known. */
+  static List<ClientSettings> of(Optional<String> catalog) {
+    boolean glue = catalog.filter("glue"::equalsIgnoreCase).isPresent();
+    String uri = catalog.orElse("thrift://HOST:PORT");
+    String prefix = "spark.sql.catalog.spark_catalog";
+    return List.of(
+        new ClientSettings(
+            "Spark",
+            "Add iceberg-spark-runtime%s to the class path. Hive and Iceberg tables then answer under the same names."
+                .formatted(glue ? " and iceberg-aws-bundle" : ""),
+            List.of(
+                "spark.sql.extensions=org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+                prefix + "=org.apache.iceberg.spark.SparkSessionCatalog",
+                prefix + ".type=" + (glue ? "glue" : "hive"))),
+        new ClientSettings(
+            "Trino",
+            "Add an Iceberg catalog, and let the Hive catalog redirect to it, so that queries keep their names.",
+            List.of(
+                "# etc/catalog/iceberg.properties",
+                "connector.name=iceberg",
+                glue ? "iceberg.catalog.type=glue" : "hive.metastore.uri=" + uri,
+                "# etc/catalog/hive.properties",
+                "hive.iceberg-catalog-name=iceberg")),
+        new ClientSettings(
+            "Hive",
+            "Hive 4 has Iceberg built in. Hive 2 and 3 need iceberg-hive-runtime, whose last release is 1.7, and may read a converted table's partition columns as NULL: try one table first.",
+            List.of(
+                "ADD JAR /path/to/iceberg-hive-runtime.jar;",
+                "SET hive.vectorized.execution.enabled=false;")),
+        new ClientSettings(
+            "Athena",
+            "Needs the Glue catalog and engine version 3, and no setting. Remove MSCK REPAIR and ADD PARTITION from jobs. Its DROP TABLE deletes an Iceberg table's files, the source's among them.",
+            List.of()));
+  }
+}

@@ -1,0 +1,26 @@
+package dev.calve.cli.backend;
+
+import dev.calve.core.request.Options;
+import dev.calve.core.request.Request;
+import dev.calve.core.status.TableStatus;
+import dev.calve.core.table.TableName;
+import dev.calve.core.table.TablePattern;
+import dev.calve.engine.Observer;
+import java.util.List;
+
+/** Carries out the commands' requests. Safe for use by many threads. */
+public interface Backend extends AutoCloseable {
+  /** The name that statuses carry. */
+  String catalogName();
+
+  /** The tables that match. An exact name that does not exist is not found. */
+  List<TableName> resolve(TablePattern pattern);
+
+  TableStatus status(TableName table, Options options);
+
+  /** Returns when the request has ended. Interrupting the thread cancels it. */
+  TableStatus run(Request request, Observer observer);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,103 @@
+package dev.calve.cli.backend;
+
+import dev.calve.core.CalveException;
+import dev.calve.core.request.Options;
+import dev.calve.core.request.Request;
+import dev.calve.core.status.Phase;
+import dev.calve.core.status.TableStatus;
+import dev.calve.core.table.TableName;
+import dev.calve.core.table.TablePattern;
+import dev.calve.engine.Engine;
+import dev.calve.engine.EngineSettings;
+import dev.calve.engine.Observer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Runs the engine in this process. Its logs are kept only if something failed. */
+final class DirectBackend implements Backend {
+  private static final String CATALOG_NAME = "default";
+
+  private final Engine engine;
+  private final Path workDir;
+  private volatile boolean failed;
+
+  private DirectBackend(Engine engine, Path workDir) {
+    this.engine = engine;
+    this.workDir = workDir;
+  }
+
+  static Backend open(
+      String catalog,
+      Map<String, String> conf,
+      Map<String, String> environment,
+      Function<EngineSettings, Engine> engines) {
+    Path workDir;
+    try {
+      workDir = Files.createTempDirectory("calve-");
+    } catch (IOException e) {
+      throw CalveException.failed("Cannot make a temporary folder: " + e.getMessage(), e);
+    }
+    try {
+      return new DirectBackend(
+          engines.apply(new EngineSettings(CATALOG_NAME, catalog, conf, environment, workDir)),
+          workDir);
+    } catch (RuntimeException e) {
+      remove(workDir);
+      throw e;
+    }
+  }
+
+  @Override
+  public String catalogName() {
+    return CATALOG_NAME;
+  }
+
+  @Override
+  public List<TableName> resolve(TablePattern pattern) {
+    return engine.resolve(pattern);
+  }
+
+  @Override
+  public TableStatus status(TableName table, Options options) {
+    return engine.status(table, options);
+  }
+
+  @Override
+  public TableStatus run(Request request, Observer observer) {
+    boolean ended = false;
+    try {
+      TableStatus status = engine.run(request, observer);
+      ended = status.phase() != Phase.FAILED;
+      return status;
+    } finally {
+      if (!ended) {
+        failed = true;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    engine.close();
+    if (!failed) {
+      remove(workDir);
+    }
+  }
+
+  private static void remove(Path folder) {
+    try (Stream<Path> paths = Files.walk(folder)) {
+      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+        Files.deleteIfExists(path);
+      }
+    } catch (IOException | UncheckedIOException ignored) {
+      // A leftover temporary folder is no reason to fail a command that worked.
+    }
+  }
+}
