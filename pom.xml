@@ -33,6 +33,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
 
+    <aws.v1.version>1.12.797</aws.v1.version>
     <aws.version>2.59.7</aws.version>
     <hadoop.version>3.3.4</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>

@@ -1,5 +1,6 @@
 package dev.calve.storage;
 
+import dev.calve.core.finding.Finding;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -10,8 +11,8 @@ import org.apache.iceberg.io.FileIO;
  *
  * <p>A location is written as Hadoop and the catalogs write it: with a scheme, and not
  * percent-encoded, so that {@code k=a%2Fb} is a folder of exactly that name. What a listing returns
- * starts with the folder as it was given. Failures are {@code CalveException}s that name the action
- * and the location.
+ * starts with the folder as it was given; as in Hadoop, listing a file gives that file. Failures
+ * are {@code CalveException}s that name the action and the location.
  */
 public interface Storage extends AutoCloseable {
   /** What lies directly in a folder; nothing if there is no such folder. */
@@ -42,6 +43,9 @@ public interface Storage extends AutoCloseable {
 
   /** Deletes a file, or a folder with all that it holds. Nothing there is no error. */
   void delete(String location);
+
+  /** What the store has against keeping an Iceberg table over the source, in the destination. */
+  List<Finding> findings(String source, String destination);
 
   /** The same files for Iceberg's library. */
   FileIO io();

@@ -13,6 +13,16 @@ public enum Code {
   OPTED_OUT(Weight.FIRM),
 
   // The catalog and the storage
+  ARCHIVED_FILES(Weight.FIRM),
+  LIFECYCLE_RULE(Weight.RISK),
+  LIFECYCLE_UNKNOWN(Weight.RISK),
+  RESOURCE_LINK(Weight.FIRM),
+  FEDERATED_TABLE(Weight.FIRM),
+  GOVERNED_TABLE(Weight.FIRM),
+  CRAWLER(Weight.RISK),
+  PARTITION_INDEXES(Weight.RISK),
+  ACCESS_GRANTS(Weight.RISK),
+  HIVE_ENGINE_READERS(Weight.RISK),
 
   // Evolution
 

@@ -1,0 +1,73 @@
+package dev.calve.storage;
+
+import dev.calve.core.CalveException;
+import java.io.IOException;
+import java.security.PrivilegedExceptionAction;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/** The process's one Kerberos login, from a keytab or else the ticket cache. */
+public final class Kerberos {
+  static final String KEYTAB = "calve.kerberos.keytab";
+  private static final String PRINCIPAL = "calve.kerberos.principal";
+  private static final String AUTHENTICATION = "hadoop.security.authentication";
+
+  private Kerberos() {}
+
+  /** Logs in, unless that is done, and renews a ticket that is about to expire. */
+  public static synchronized void logIn(StorageSettings settings) {
+    try {
+      if (!UserGroupInformation.isSecurityEnabled()) {
+        Configuration hadoop = new Configuration();
+        settings.hadoop().forEach(hadoop::set);
+        hadoop.set(AUTHENTICATION, "kerberos");
+        UserGroupInformation.reset();
+        UserGroupInformation.setConfiguration(hadoop);
+      }
+      Optional<String> keytab = settings.conf(KEYTAB);
+      if (keytab.isPresent() && !UserGroupInformation.isLoginKeytabBased() && !delegated()) {
+        String principal =
+            settings
+                .conf(PRINCIPAL)
+                .orElseThrow(
+                    () -> CalveException.usage("%s needs %s.".formatted(KEYTAB, PRINCIPAL)));
+        UserGroupInformation.loginUserFromKeytab(
+            SecurityUtil.getServerPrincipal(principal, "0.0.0.0"), keytab.get());
+      }
+      UserGroupInformation.getLoginUser().checkTGTAndReloginFromKeytab();
+    } catch (IOException | IllegalArgumentException e) {
+      throw CalveException.failed(
+          "Cannot log in to Kerberos as %s: %s. Check the principal, the keytab and krb5.conf."
+              .formatted(
+                  settings.conf(PRINCIPAL).orElse("the current user"),
+                  CalveException.describe(e).replaceFirst("\\.$", "")),
+          e);
+    }
+  }
+
+  /** A cluster's containers are given tokens, and never the keytab. */
+  private static boolean delegated() {
+    return System.getenv("HADOOP_TOKEN_FILE_LOCATION") != null
+        || System.getenv("SPARK_EXECUTOR_ID") != null;
+  }
+
+  static boolean configured(StorageSettings settings) {
+    return settings.conf(KEYTAB).isPresent()
+        || settings.hadoop(AUTHENTICATION).filter("kerberos"::equalsIgnoreCase).isPresent();
+  }
+
+  /** Runs a handshake with the login's ticket. */
+  public static <T> T authenticated(
+      StorageSettings settings, PrivilegedExceptionAction<T> handshake)
+      throws IOException, InterruptedException {
+    logIn(settings);
+    UserGroupInformation user = UserGroupInformation.getLoginUser();
+    if (!user.hasKerberosCredentials()) {
+      throw CalveException.failed(
+          "There is no Kerberos ticket. Run kinit, or set %s and %s.".formatted(PRINCIPAL, KEYTAB));
+    }
+    return user.doAs(handshake);
+  }
+}

@@ -1,0 +1,331 @@
+package dev.calve.storage;
+
+import dev.calve.core.CalveException;
+import dev.calve.core.finding.Finding;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.iceberg.aws.s3.S3FileIO;
+import org.apache.iceberg.io.SeekableInputStream;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CommonPrefix;
+import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** S3 and the stores that imitate it. Unlike S3A, it writes no folder markers. */
+final class S3Store implements Store {
+  static final Set<String> ARCHIVE_TIERS = Set.of("GLACIER", "DEEP_ARCHIVE");
+  private static final String WRITER_TAG = "calve-write";
+  private static final int NOT_FOUND = 404;
+  private static final int CONFLICT = 409;
+  private static final int PRECONDITION_FAILED = 412;
+  private static final int RANGE_NOT_SATISFIABLE = 416;
+
+  private final S3Client client;
+  private final S3FileIO streams;
+  private final S3Encryption encryption;
+  private final BucketRules rules;
+
+  private S3Store(S3Client client, StorageSettings settings) {
+    this.client = client;
+    this.encryption = S3Encryption.of(settings);
+    this.rules = new BucketRules(client);
+    this.streams = new S3FileIO(() -> client);
+    streams.initialize(encryption.icebergProperties());
+  }
+
+  static Store open(StorageSettings settings) {
+    AwsSettings aws = new AwsSettings(settings);
+    AwsClients clients = new AwsClients(settings);
+    boolean amazon = aws.s3Endpoint().isEmpty();
+    Region region =
+        (amazon ? clients.region() : aws.region().map(Region::of)).orElse(Region.US_EAST_1);
+    S3Client client =
+        clients
+            .configure(S3Client.builder(), "s3", region)
+            .forcePathStyle(aws.pathStyle())
+            .crossRegionAccessEnabled(amazon)
+            // Many other stores refuse the trailing checksums that the SDK sends by default.
+            .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+            .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
+            .overrideConfiguration(
+                c ->
+                    c.retryStrategy(
+                        AwsRetryStrategy.standardRetryStrategy().toBuilder()
+                            .maxAttempts(6)
+                            .build()))
+            .build();
+    return new S3Store(client, settings);
+  }
+
+  private static <T> T call(String action, String location, Supplier<T> request) {
+    try {
+      return request.get();
+    } catch (SdkException e) {
+      throw AwsClients.failure(action + " " + location, e);
+    }
+  }
+
+  @Override
+  public void children(String folder, Consumer<StoredFile> visitor) {
+    list(folder, "/", visitor);
+  }
+
+  @Override
+  public void walk(String folder, Consumer<StoredFile> visitor) {
+    list(folder, null, visitor);
+  }
+
+  private void list(String folder, @Nullable String delimiter, Consumer<StoredFile> visitor) {
+    S3Location place = S3Location.parse(folder);
+    int skip = place.prefix().length();
+    AtomicBoolean any = new AtomicBoolean();
+    pages(
+        folder,
+        delimiter,
+        page -> {
+          for (CommonPrefix prefix : page.commonPrefixes()) {
+            any.set(true);
+            String name = prefix.prefix().substring(skip, prefix.prefix().length() - 1);
+            if (!name.isEmpty()) {
+              visitor.accept(new StoredFile(Store.child(folder, name), true, 0, 0));
+            }
+          }
+          for (S3Object object : page.contents()) {
+            any.set(true);
+            if (!marker(object)) {
+              visitor.accept(file(Store.child(folder, object.key().substring(skip)), object));
+            }
+          }
+        });
+    if (!any.get()) {
+      object(folder).filter(file -> file.size() > 0).ifPresent(visitor);
+    }
+  }
+
+  private void pages(
+      String folder, @Nullable String delimiter, Consumer<ListObjectsV2Response> pages) {
+    S3Location place = S3Location.parse(folder);
+    String token = null;
+    do {
+      ListObjectsV2Request request =
+          ListObjectsV2Request.builder()
+              .bucket(place.bucket())
+              .prefix(place.prefix())
+              .delimiter(delimiter)
+              .encodingType(EncodingType.URL)
+              .continuationToken(token)
+              .build();
+      ListObjectsV2Response page = call("list", folder, () -> client.listObjectsV2(request));
+      pages.accept(page);
+      token = Boolean.TRUE.equals(page.isTruncated()) ? page.nextContinuationToken() : null;
+    } while (token != null);
+  }
+
+  private static boolean marker(S3Object object) {
+    return object.key().endsWith("/") || object.key().endsWith("_$folder$");
+  }
+
+  private static StoredFile file(String location, S3Object object) {
+    return file(location, object.size(), object.lastModified(), object.storageClassAsString());
+  }
+
+  /**
+   * A listing gives milliseconds on some stores and HEAD never does, so both are cut to seconds.
+   */
+  private static StoredFile file(
+      String location, long size, Instant modified, @Nullable String tier) {
+    return new StoredFile(
+        location,
+        false,
+        size,
+        modified.getEpochSecond() * 1000,
+        tier != null && ARCHIVE_TIERS.contains(tier));
+  }
+
+  @Override
+  public Optional<StoredFile> stat(String location) {
+    S3Location place = S3Location.parse(location);
+    return object(location)
+        .or(
+            () -> {
+              ListObjectsV2Response first =
+                  call(
+                      "list",
+                      location,
+                      () ->
+                          client.listObjectsV2(
+                              r -> r.bucket(place.bucket()).prefix(place.prefix()).maxKeys(1)));
+              return first.contents().isEmpty() && !place.key().isEmpty()
+                  ? Optional.empty()
+                  : Optional.of(new StoredFile(location, true, 0, 0));
+            });
+  }
+
+  private Optional<StoredFile> object(String location) {
+    S3Location place = S3Location.parse(location);
+    if (place.key().equals(place.prefix())) {
+      return Optional.empty();
+    }
+    try {
+      var head = client.headObject(r -> r.bucket(place.bucket()).key(place.key()));
+      return Optional.of(
+          file(location, head.contentLength(), head.lastModified(), head.storageClassAsString()));
+    } catch (SdkException e) {
+      if (status(e) == NOT_FOUND) {
+        return Optional.empty();
+      }
+      if (status(e) != 0) {
+        // The answer to HEAD has no body; a listing that fails too gives the reason.
+        call(
+            "look at",
+            location,
+            () ->
+                client.listObjectsV2(r -> r.bucket(place.bucket()).prefix(place.key()).maxKeys(1)));
+      }
+      throw AwsClients.failure("look at " + location, e);
+    }
+  }
+
+  private static int status(SdkException failure) {
+    return failure instanceof S3Exception refusal ? refusal.statusCode() : 0;
+  }
+
+  @Override
+  public Optional<byte[]> read(String location) {
+    S3Location place = S3Location.parse(location);
+    try {
+      return Optional.of(
+          client
+              .getObjectAsBytes(r -> r.bucket(place.bucket()).key(place.key()))
+              .asByteArrayUnsafe());
+    } catch (NoSuchKeyException none) {
+      return Optional.empty();
+    } catch (SdkException e) {
+      throw AwsClients.failure("read " + location, e);
+    }
+  }
+
+  @Override
+  public byte[] read(String location, long offset, int length) throws IOException {
+    S3Location place = S3Location.parse(location);
+    String range = "bytes=" + offset + "-" + (offset + length - 1);
+    try {
+      byte[] bytes =
+          client
+              .getObjectAsBytes(r -> r.bucket(place.bucket()).key(place.key()).range(range))
+              .asByteArrayUnsafe();
+      if (bytes.length != length) {
+        throw new EOFException();
+      }
+      return bytes;
+    } catch (SdkException e) {
+      if (status(e) == RANGE_NOT_SATISFIABLE) {
+        throw new EOFException();
+      }
+      throw AwsClients.failure("read " + location, e);
+    }
+  }
+
+  @Override
+  public void write(String location, byte[] content) {
+    call(
+        "write",
+        location,
+        () -> client.putObject(put(location).build(), RequestBody.fromBytes(content)));
+  }
+
+  @Override
+  public boolean writeOnce(String location, byte[] content) {
+    // Some stores ignore the condition.
+    if (object(location).isPresent()) {
+      return false;
+    }
+    String tag = UUID.randomUUID().toString();
+    PutObjectRequest request =
+        put(location).ifNoneMatch("*").metadata(Map.of(WRITER_TAG, tag)).build();
+    try {
+      client.putObject(request, RequestBody.fromBytes(content));
+      return true;
+    } catch (SdkException e) {
+      if (status(e) != PRECONDITION_FAILED && status(e) != CONFLICT) {
+        throw AwsClients.failure("write " + location, e);
+      }
+      // After a lost reply, the SDK's second attempt runs into the first.
+      return call(
+              "write",
+              location,
+              () -> client.headObject(r -> r.bucket(request.bucket()).key(request.key())))
+          .metadata()
+          .containsValue(tag);
+    }
+  }
+
+  private PutObjectRequest.Builder put(String location) {
+    S3Location place = S3Location.parse(location);
+    return encryption.apply(PutObjectRequest.builder().bucket(place.bucket()).key(place.key()));
+  }
+
+  @Override
+  public void createFolderLike(String folder, String model) {}
+
+  @Override
+  public void delete(String location) {
+    S3Location place = S3Location.parse(location);
+    if (place.key().isEmpty()) {
+      throw CalveException.failed("Cannot delete %s: it is a whole bucket.".formatted(location));
+    }
+    Consumer<String> remove =
+        key ->
+            call(
+                "delete",
+                location,
+                () -> client.deleteObject(r -> r.bucket(place.bucket()).key(key)));
+    pages(location, null, page -> page.contents().forEach(object -> remove.accept(object.key())));
+    if (object(location).isPresent()) {
+      remove.accept(place.key());
+    }
+  }
+
+  @Override
+  public SeekableInputStream open(String location) {
+    return streams.newInputFile(location).newStream();
+  }
+
+  @Override
+  public OutputStream create(String location) {
+    return streams.newOutputFile(location).createOrOverwrite();
+  }
+
+  @Override
+  public List<Finding> findings(String source, String destination) {
+    return rules.findings(source, destination);
+  }
+
+  @Override
+  public void close() {
+    streams.close();
+    client.close();
+  }
+}

@@ -1,0 +1,216 @@
+package dev.calve.storage;
+
+import dev.calve.core.CalveException;
+import dev.calve.core.finding.Finding;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+
+/** Hands each location to the store for its scheme, and words the failures. */
+final class Warehouse implements Storage {
+  private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]*):/");
+
+  private enum Kind {
+    LOCAL,
+    S3,
+    HADOOP
+  }
+
+  /** Work on one store. */
+  interface Call<T> {
+    T on(Store store) throws IOException;
+  }
+
+  private interface Step {
+    void on(Store store) throws IOException;
+  }
+
+  private final StorageSettings settings;
+  private final Map<Kind, Store> stores = new ConcurrentHashMap<>();
+
+  Warehouse(StorageSettings settings) {
+    this.settings = settings;
+    // Spark's readers rely on the login too, and may come first.
+    if (settings.conf(Kerberos.KEYTAB).isPresent()) {
+      Kerberos.logIn(settings);
+    }
+  }
+
+  @Override
+  public List<StoredFile> children(String folder) {
+    List<StoredFile> children = new ArrayList<>();
+    run("list", folder, store -> store.children(folder, children::add));
+    return children;
+  }
+
+  @Override
+  public void walk(String folder, Consumer<StoredFile> visitor) {
+    run("list", folder, store -> store.walk(folder, visitor));
+  }
+
+  @Override
+  public Optional<StoredFile> stat(String location) {
+    return call("look at", location, store -> store.stat(location));
+  }
+
+  @Override
+  public Optional<byte[]> read(String location) {
+    return call("read", location, store -> store.read(location));
+  }
+
+  @Override
+  public byte[] read(String location, long offset, int length) {
+    return length == 0
+        ? new byte[0]
+        : call("read", location, store -> store.read(location, offset, length));
+  }
+
+  @Override
+  public void write(String location, byte[] content) {
+    run("write", location, store -> store.write(location, content));
+  }
+
+  @Override
+  public boolean writeOnce(String location, byte[] content) {
+    return call("write", location, store -> store.writeOnce(location, content));
+  }
+
+  @Override
+  public void createFolderLike(String folder, String model) {
+    String sameKind = kind(folder) == kind(model) ? model : folder;
+    run("create", folder, store -> store.createFolderLike(folder, sameKind));
+  }
+
+  @Override
+  public void delete(String location) {
+    run("delete", location, store -> store.delete(location));
+  }
+
+  @Override
+  public List<Finding> findings(String source, String destination) {
+    List<Finding> findings = new ArrayList<>();
+    for (String location : List.of(source, destination)) {
+      findings.addAll(call("check", location, store -> store.findings(source, destination)));
+      if (kind(source) == kind(destination)) {
+        break;
+      }
+    }
+    return findings;
+  }
+
+  @Override
+  public FileIO io() {
+    return new WarehouseIO(settings, this);
+  }
+
+  @Override
+  public void close() {
+    for (Kind kind : Kind.values()) {
+      Store store = stores.remove(kind);
+      try {
+        if (store != null) {
+          store.close();
+        }
+      } catch (IOException e) {
+        throw CalveException.failed("Cannot close the storage: " + CalveException.describe(e), e);
+      }
+    }
+  }
+
+  private void run(String action, String location, Step step) {
+    call(
+        action,
+        location,
+        store -> {
+          step.on(store);
+          return true;
+        });
+  }
+
+  <T> T call(String action, String location, Call<T> call) {
+    try {
+      return call.on(stores.computeIfAbsent(kind(location), this::open));
+    } catch (IOException e) {
+      String message = "Cannot %s %s: %s".formatted(action, location, reason(e));
+      throw unreachable(e)
+          ? CalveException.unavailable(message, e)
+          : CalveException.failed(message, e);
+    }
+  }
+
+  private Store open(Kind kind) {
+    return switch (kind) {
+      case LOCAL -> new LocalStore();
+      case S3 -> S3Store.open(settings);
+      case HADOOP -> HadoopStore.open(settings);
+    };
+  }
+
+  private Kind kind(String location) {
+    if (location.isBlank()) {
+      throw CalveException.failed("A location is empty.");
+    }
+    String scheme =
+        scheme(location)
+            .or(
+                () ->
+                    settings
+                        .hadoop("fs.defaultFS")
+                        .flatMap(Warehouse::scheme)
+                        .map(name -> name.equals("file") ? name : "default"))
+            .orElse("file");
+    return switch (scheme) {
+      case "file" -> Kind.LOCAL;
+      case "s3", "s3a", "s3n" -> Kind.S3;
+      default -> Kind.HADOOP;
+    };
+  }
+
+  private static Optional<String> scheme(String location) {
+    Matcher scheme = SCHEME.matcher(location);
+    return scheme.lookingAt()
+        ? Optional.of(scheme.group(1).toLowerCase(Locale.ROOT))
+        : Optional.empty();
+  }
+
+  private static String reason(IOException failure) {
+    if (failure instanceof NoSuchFileException || failure instanceof FileNotFoundException) {
+      return "there is no such file.";
+    }
+    if (failure instanceof AccessDeniedException denied) {
+      return "permission denied on %s.".formatted(denied.getFile());
+    }
+    if (failure instanceof FileSystemLoopException loop) {
+      return "the link %s leads to a folder that contains it.".formatted(loop.getFile());
+    }
+    if (failure instanceof EOFException) {
+      return "the file is shorter than expected.";
+    }
+    return CalveException.describe(failure);
+  }
+
+  private static boolean unreachable(@Nullable Throwable failure) {
+    return failure != null
+        && (failure instanceof ConnectException
+            || failure instanceof SocketTimeoutException
+            || failure instanceof UnknownHostException
+            || unreachable(failure.getCause()));
+  }
+}
