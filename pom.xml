@@ -25,6 +25,7 @@
     <module>engine</module>
     <module>service</module>
     <module>cli</module>
+    <module>sandbox/servers</module>
     <module>sandbox</module>
     <module>e2e</module>
   </modules>
@@ -109,6 +110,8 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
           <configuration>
+            <!-- ./calve tells by a jar's date whether it is stale. -->
+            <forceCreation>true</forceCreation>
             <archive>
               <manifest>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>

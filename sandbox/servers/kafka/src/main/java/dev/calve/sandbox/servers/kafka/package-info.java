@@ -1,0 +1,5 @@
+/** Runs inside the Kafka process. */
+@NullMarked
+package dev.calve.sandbox.servers.kafka;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** A real Hive Metastore. */
+@NullMarked
+package dev.calve.sandbox.metastore;
+
+import org.jspecify.annotations.NullMarked;

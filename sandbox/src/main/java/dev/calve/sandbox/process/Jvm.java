@@ -1,0 +1,49 @@
+package dev.calve.sandbox.process;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Command lines for short-lived JVMs. */
+public final class Jvm {
+  private Jvm() {}
+
+  /** Runs a main class in a folder, in UTC, tuned to start quickly. */
+  public static ProcessBuilder program(
+      Path folder,
+      List<Path> classPath,
+      List<String> options,
+      String mainClass,
+      String... arguments) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(
+        List.of(
+            "-XX:TieredStopAtLevel=1",
+            "-XX:ReservedCodeCacheSize=256m",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote",
+            "-Duser.timezone=UTC",
+            "-Dfile.encoding=UTF-8"));
+    command.addAll(options);
+    command.add(mainClass);
+    command.addAll(List.of(arguments));
+    ProcessBuilder program = new ProcessBuilder(command).directory(folder.toFile());
+    Map<String, String> environment = program.environment();
+    // The sandbox must never find the user's own cluster.
+    environment
+        .keySet()
+        .removeIf(name -> name.matches("(HADOOP|HIVE|METASTORE|SPARK|YARN|AWS)_.*"));
+    environment.put("AWS_EC2_METADATA_DISABLED", "true");
+    environment.put("LC_ALL", "C.UTF-8");
+    environment.put(
+        "CLASSPATH",
+        classPath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
+    return program;
+  }
+}
