@@ -11,6 +11,52 @@ public enum Code {
   // The definition
   VIEW(Weight.FIRM),
   OPTED_OUT(Weight.FIRM),
+  STORAGE_HANDLER(Weight.FIRM),
+  SYMLINK_TABLE(Weight.FIRM),
+  TRANSACTIONAL(Weight.FIRM),
+  OTHER_TABLE_FORMAT(Weight.FIRM),
+  PARTITION_PROJECTION(Weight.FIRM),
+  NO_LOCATION(Weight.FIRM),
+  UNSUPPORTED_TYPE(Weight.FIRM),
+  INVALID_SCHEMA(Weight.FIRM),
+  MISSING_SERDE(Weight.FIRM),
+  UNSAFE_ROOT(Weight.FIRM),
+  BUCKETING_DROPPED(Weight.FIRM),
+  BECOMES_EXTERNAL(Weight.FIRM),
+  CHAR_AS_STRING(Weight.FIRM),
+
+  // Partitions and folders
+  UNREGISTERED_PARTITIONS(Weight.RISK),
+  UNREGISTERED_FOLDERS(Weight.FIRM),
+  EMPTY_PARTITIONS(Weight.FIRM),
+  PARTITION_VALUE(Weight.FIRM),
+  SUBFOLDERS(Weight.FIRM),
+  OVERLAPPING_LOCATIONS(Weight.FIRM),
+  RECENT_WRITES(Weight.FIRM),
+
+  // Files that Iceberg would misread, which a rewrite mends
+  FILE_FORMAT(Weight.FIRM),
+  FIELD_IDS(Weight.FIRM),
+  COLUMN_MAPPING(Weight.FIRM),
+  COLUMN_TYPE(Weight.FIRM),
+  DECIMAL_SCALE(Weight.FIRM),
+  NESTED_LAYOUT(Weight.FIRM),
+  TIMESTAMP_UNIT(Weight.FIRM),
+  TIMESTAMP_ZONE(Weight.FIRM),
+  LEGACY_CALENDAR(Weight.FIRM),
+  CHAR_PADDING(Weight.FIRM),
+  SHARED_LOCATION(Weight.FIRM),
+  READS_DIFFERENTLY(Weight.FIRM),
+
+  // Files that cannot be read, or not in one way only
+  UNREADABLE_FILE(Weight.FIRM),
+  UNREADABLE_VALUE(Weight.FIRM),
+  AMBIGUOUS_COLUMN(Weight.FIRM),
+  UNKNOWN_CALENDAR(Weight.FIRM),
+  WRITER_ZONE(Weight.FIRM),
+  TIMESTAMP_PRECISION(Weight.FIRM),
+  UNDECLARED_COLUMNS(Weight.FIRM),
+  VERIFICATION_FAILED(Weight.FIRM),
 
   // The catalog and the storage
   ARCHIVED_FILES(Weight.FIRM),

@@ -1,0 +1,151 @@
+package dev.calve.core.check;
+
+import dev.calve.core.finding.Code;
+import dev.calve.core.finding.Finding;
+import dev.calve.core.schema.HiveType.Field;
+import dev.calve.core.schema.HiveType.Kind;
+import dev.calve.core.schema.Source;
+import dev.calve.core.table.HiveTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The findings that need no look at a file. */
+public final class DefinitionChecks {
+  private static final Set<String> FILE_PROVIDERS =
+      Set.of("parquet", "orc", "avro", "csv", "json", "text");
+  private static final String COPY =
+      "Copy the rows into a plain table with CREATE TABLE … AS SELECT, and convert that.";
+
+  private DefinitionChecks() {}
+
+  public static List<Finding> of(Source source) {
+    Optional<Finding> foreign = notPlainFiles(source);
+    if (foreign.isPresent()) {
+      return List.of(foreign.get());
+    }
+    List<Finding> findings = new ArrayList<>();
+    HiveTable table = source.table();
+    if (table.flag("calve.skip")) {
+      findings.add(
+          Finding.blocker(
+              Code.OPTED_OUT,
+              "The table's owner opted out with calve.skip=true.",
+              "Remove the property to convert the table."));
+    }
+    types(source, findings);
+    if (!table.layout().bucketColumns().isEmpty()
+        || table.properties().containsKey("spark.sql.sources.schema.numBuckets")) {
+      findings.add(
+          Finding.info(
+              Code.BUCKETING_DROPPED,
+              "The table is bucketed. Iceberg hashes differently, so the result claims no buckets, and joins that relied on them will shuffle.",
+              "If that matters, evolve the converted table to a bucket transform and rewrite its old data."));
+    }
+    if (table.managed()) {
+      findings.add(
+          Finding.warning(
+              Code.BECOMES_EXTERNAL,
+              "The table is managed and becomes external. DROP TABLE will leave its files, so a job that drops and creates it again fails with LOCATION_ALREADY_EXISTS.",
+              "Change such jobs to INSERT OVERWRITE or REPLACE TABLE."));
+    }
+    return findings;
+  }
+
+  private static Optional<Finding> notPlainFiles(Source source) {
+    HiveTable table = source.table();
+    String handler = table.properties().get("storage_handler");
+    String input = table.layout().inputFormat();
+    if (table.view()) {
+      return blocker(
+          Code.VIEW,
+          "This is a view, which holds no data to convert.",
+          "Convert the tables that it reads. The view keeps working.");
+    }
+    if (handler != null) {
+      return blocker(
+          Code.STORAGE_HANDLER,
+          "The storage handler %s keeps this table's rows, not files in a folder."
+              .formatted(handler),
+          COPY);
+    }
+    if (input.contains("Symlink")) {
+      return blocker(
+          Code.SYMLINK_TABLE,
+          "The table's files are lists of other files, which another system maintains.",
+          "Convert the table that the lists point to, with that system's own tool.");
+    }
+    if (table.flag("transactional")) {
+      return blocker(
+          Code.TRANSACTIONAL,
+          "This is a Hive ACID table. Which of its files count depends on the metastore's transactions.",
+          COPY);
+    }
+    if (source.provider() != null && !FILE_PROVIDERS.contains(source.provider())) {
+      return blocker(
+          Code.OTHER_TABLE_FORMAT,
+          "The Spark data source '%s' decides which rows this table has."
+              .formatted(source.provider()),
+          COPY);
+    }
+    if (input.contains("hudi") || input.contains("hoodie")) {
+      return blocker(
+          Code.OTHER_TABLE_FORMAT,
+          "This is a Hudi table: its timeline decides which files count.",
+          COPY);
+    }
+    if (table.flag("projection.enabled") && source.partitioned()) {
+      return blocker(
+          Code.PARTITION_PROJECTION,
+          "Athena computes this table's partitions by projection, so the catalog's list does not say which files it reads.",
+          "Register the partitions (MSCK REPAIR TABLE), set projection.enabled=false, and check that queries still give the same rows.");
+    }
+    if (source.location().isEmpty()) {
+      return blocker(
+          Code.NO_LOCATION,
+          "The catalog gives no location for the table.",
+          "Set it with ALTER TABLE … SET LOCATION.");
+    }
+    return Optional.empty();
+  }
+
+  /** The findings about declared types, which a job repeats where a SerDe reports the columns. */
+  public static List<Finding> ofTypes(Source source) {
+    List<Finding> findings = new ArrayList<>();
+    types(source, findings);
+    return findings;
+  }
+
+  private static void types(Source source, List<Finding> findings) {
+    List<Field> all =
+        Stream.concat(source.columns().stream(), source.partitionColumns().stream()).toList();
+    for (Field column : all) {
+      boolean nestedKey =
+          source.partitionColumns().contains(column) && !column.type().fields().isEmpty();
+      if (nestedKey || column.type().holds(Kind.UNSUPPORTED)) {
+        findings.add(
+            Finding.blocker(
+                Code.UNSUPPORTED_TYPE,
+                "Column %s is %s, which Iceberg has no type for."
+                    .formatted(column.name(), column.type().text()),
+                "Copy the table with that column as a struct or a string, and convert the copy."));
+      }
+    }
+    List<String> padded =
+        all.stream().filter(column -> column.type().holds(Kind.CHAR)).map(Field::name).toList();
+    if (!padded.isEmpty()) {
+      findings.add(
+          Finding.warning(
+              Code.CHAR_AS_STRING,
+              "Iceberg has no CHAR, so values of %s become strings without their padding of trailing spaces."
+                  .formatted(String.join(", ", padded)),
+              "Compare with unpadded text, and use rpad() where the padding matters."));
+    }
+  }
+
+  private static Optional<Finding> blocker(Code code, String message, String remedy) {
+    return Optional.of(Finding.blocker(code, message, remedy));
+  }
+}

@@ -1,0 +1,59 @@
+package dev.calve.core.job;
+
+import dev.calve.core.finding.Finding;
+import dev.calve.core.request.Options;
+import dev.calve.core.status.Evidence;
+import dev.calve.core.status.Plan;
+import dev.calve.core.table.HiveTable;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Inspects a Hive table's files, and builds and verifies a {@link Mirror} of them.
+ *
+ * @param partitions the files that hold the partitions, page by page
+ * @param declaredTypesRule whether the catalog's column types count even where a SerDe reports
+ *     others, as in Athena
+ * @param output where to build; null for a plan alone
+ * @param base an earlier mirror, whose files need no second look
+ * @param fixedMapping whether the base's name mapping must stay as it is
+ */
+public record ConvertJob(
+    HiveTable table,
+    List<String> partitions,
+    Options options,
+    boolean declaredTypesRule,
+    @Nullable Output output,
+    @Nullable Mirror base,
+    boolean fixedMapping)
+    implements Job<ConvertJob.Result> {
+
+  /**
+   * Where a job writes. The three folders are its attempt's own.
+   *
+   * @param location the Iceberg table's location
+   */
+  public record Output(
+      String location,
+      String metadataFolder,
+      String dataFolder,
+      String inventoryFolder,
+      Map<String, String> properties)
+      implements Serializable {}
+
+  /** There is a mirror only if one was asked for, nothing blocks it, and it passed verification. */
+  public record Result(
+      Plan plan,
+      List<Finding> findings,
+      @Nullable Mirror mirror,
+      @Nullable Evidence evidence,
+      long filesAdded,
+      long filesRemoved) {}
+
+  @Override
+  public Class<Result> resultType() {
+    return Result.class;
+  }
+}

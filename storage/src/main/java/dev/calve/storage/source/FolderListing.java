@@ -1,0 +1,109 @@
+package dev.calve.storage.source;
+
+import dev.calve.core.schema.Source;
+import dev.calve.core.table.Layout;
+import dev.calve.core.table.Locations;
+import dev.calve.core.table.Partition;
+import dev.calve.storage.Storage;
+import dev.calve.storage.StoredFile;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a partition's folder holds.
+ *
+ * @param files those that the table's readers read
+ * @param unread data files in subfolders that Spark does not enter
+ * @param foreign a folder that shows another system to be in charge of the files
+ * @param staging a writer's staging folder, the one last written to
+ */
+public record FolderListing(
+    List<SourceFile> files,
+    List<String> unread,
+    @Nullable String foreign,
+    @Nullable StoredFile staging) {
+
+  private static final Pattern STAGING =
+      Pattern.compile(
+          "_temporary|\\.spark-staging-.*|\\.hive-staging.*|_tmp\\..*|_impala_insert_staging");
+  private static final Pattern FOREIGN =
+      Pattern.compile(
+          "_delta_log|\\.hoodie|_spark_metadata|(delete_)?delta_\\d+_\\d+(_v?\\d+)*|base_-?\\d{7,}(_v\\d+)?");
+
+  public static FolderListing of(Storage storage, Source source, Partition partition) {
+    String folder = Locations.trimmed(partition.location());
+    Layout layout = source.layoutOf(partition);
+    List<SourceFile> files = new ArrayList<>();
+    List<String> unread = new ArrayList<>();
+    TreeSet<String> foreign = new TreeSet<>();
+    List<StoredFile> staged = new ArrayList<>();
+    Consumer<StoredFile> sort =
+        entry -> {
+          List<String> path = below(folder, entry.location());
+          List<String> folders =
+              entry.folder() ? path : path.subList(0, Math.max(0, path.size() - 1));
+          folders.stream()
+              .filter(FOREIGN.asMatchPredicate())
+              .forEach(name -> foreign.add(folder + "/" + name));
+          if (folders.stream().anyMatch(FolderListing::isStaging)) {
+            staged.add(entry);
+          } else if (isData(entry, path)) {
+            if (source.provider() != null && !folders.isEmpty()) {
+              unread.add(entry.location());
+            } else {
+              files.add(
+                  new SourceFile(
+                      entry.location(),
+                      entry.size(),
+                      entry.modifiedMillis(),
+                      folder,
+                      partition.values(),
+                      layout));
+            }
+          }
+        };
+    if (!folder.isEmpty()) {
+      AtomicBoolean found = new AtomicBoolean();
+      storage.walk(folder, sort.andThen(entry -> found.set(true)));
+      if (!found.get()) {
+        // Readers also take a single file as a location.
+        storage.stat(folder).filter(entry -> !entry.folder()).ifPresent(sort);
+      }
+    }
+    return new FolderListing(
+        files,
+        unread,
+        foreign.pollFirst(),
+        staged.stream().max(Comparator.comparingLong(StoredFile::modifiedMillis)).orElse(null));
+  }
+
+  /** The names between a folder and something in it, the last included. */
+  public static List<String> below(String folder, String location) {
+    return Arrays.stream(location.substring(folder.length()).split("/", -1))
+        .filter(name -> !name.isEmpty())
+        .toList();
+  }
+
+  public static boolean isStaging(String name) {
+    return STAGING.matcher(name).matches();
+  }
+
+  /** Whether readers would read this, given its path below the folder that they list. */
+  public static boolean isData(StoredFile entry, List<String> path) {
+    return !entry.folder() && entry.size() > 0 && path.stream().noneMatch(FolderListing::isHidden);
+  }
+
+  public static boolean isHidden(String name) {
+    return name.startsWith(".")
+        || (name.startsWith("_") && !name.contains("="))
+        || name.endsWith("._COPYING_")
+        || name.endsWith("_$folder$");
+  }
+}
