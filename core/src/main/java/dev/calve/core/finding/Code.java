@@ -71,6 +71,10 @@ public enum Code {
   HIVE_ENGINE_READERS(Weight.RISK),
 
   // Evolution
+  INVALID_CHANGE(Weight.FIRM),
+  NOT_ICEBERG(Weight.FIRM),
+  CHANGE_NEEDS_REWRITE(Weight.FIRM),
+  PARTITION_OVERWRITES(Weight.RISK),
 
   // The cut-over and after it
 

@@ -31,7 +31,11 @@ final class PolicyParser {
           "timestamps",
           "sourceZone",
           "calendar",
-          "root");
+          "root",
+          "partitionBy",
+          "refine",
+          "columns",
+          "rewriteOldData");
 
   private PolicyParser() {}
 
@@ -46,16 +50,18 @@ final class PolicyParser {
   }
 
   private static Rule rule(int number, Section rule) {
+    List<TablePattern> tables = tables(rule.require("tables"));
     return new Rule(
         number,
-        tables(rule.require("tables")),
+        tables,
         rule.choice("convert", Rule.Convert.NEVER),
         options(rule),
         rule.read("quietFor", Spelling::duration).orElse(Duration.ofMinutes(5)),
         rule.choice("lateWrites", Rule.LateWrites.REPORT),
         rule.choice("cutover", Rule.Cutover.MANUAL),
         rule.choice("mode", Rule.Mode.ENFORCE),
-        rule.read("window", Window::parse).orElse(null));
+        rule.read("window", Window::parse).orElse(null),
+        EvolutionKeys.read(rule, Rule.title(number, tables)));
   }
 
   private static List<TablePattern> tables(Setting tables) {

@@ -1,5 +1,6 @@
 package dev.calve.core.policy;
 
+import dev.calve.core.evolve.Evolution;
 import dev.calve.core.request.Options;
 import dev.calve.core.table.TableName;
 import dev.calve.core.table.TablePattern;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number its place in the file, from 1
  * @param window null if work may start at any time
+ * @param evolution null if the rule leaves columns and partitioning alone
  */
 public record Rule(
     int number,
@@ -22,7 +24,8 @@ public record Rule(
     LateWrites lateWrites,
     Cutover cutover,
     Mode mode,
-    @Nullable Window window) {
+    @Nullable Window window,
+    @Nullable Evolution evolution) {
 
   /** How a Hive table is converted. */
   public enum Convert {
@@ -55,6 +58,10 @@ public record Rule(
 
   /** As in "Rule 2 (sales.*)". */
   public String title() {
+    return title(number, tables);
+  }
+
+  static String title(int number, List<TablePattern> tables) {
     return "Rule %d (%s%s)".formatted(number, tables.get(0), tables.size() > 1 ? ", …" : "");
   }
 }

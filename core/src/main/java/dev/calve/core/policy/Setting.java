@@ -2,11 +2,15 @@ package dev.calve.core.policy;
 
 import dev.calve.core.CalveException;
 import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
+import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
@@ -108,7 +112,47 @@ final class Setting {
     return isNull() ? List.of() : List.of(this);
   }
 
-  private boolean isNull() {
+  /** A list of "name=value", or a mapping of names that the user chooses, as such a list. */
+  List<Setting> assignments() {
+    List<Setting> assignments = new ArrayList<>();
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (Setting item : items()) {
+      if (!(item.node instanceof MappingNode mapping)) {
+        assignments.add(item);
+        continue;
+      }
+      for (NodeTuple entry : mapping.getValue()) {
+        Setting name = new Setting(source, key, entry.getKeyNode());
+        if (!names.add(name.text())) {
+          throw name.mistake("duplicate key '%s'. Keep one of the two.".formatted(name.text()));
+        }
+        String value = new Setting(source, name.text(), entry.getValueNode()).text();
+        Mark line = name.node.getStartMark();
+        assignments.add(
+            new Setting(
+                source,
+                key,
+                new ScalarNode(
+                    Tag.STR,
+                    name.text() + "=" + value,
+                    line,
+                    line,
+                    DumperOptions.ScalarStyle.PLAIN)));
+      }
+    }
+    return assignments;
+  }
+
+  /** Runs a check of the whole value. Its usage errors gain the line and the key. */
+  void check(Runnable check) {
+    try {
+      check.run();
+    } catch (CalveException e) {
+      throw mistake(key + ": " + e.getMessage());
+    }
+  }
+
+  boolean isNull() {
     return node.getTag().equals(Tag.NULL);
   }
 

@@ -1,10 +1,36 @@
 package dev.calve.core.request;
 
+import dev.calve.core.evolve.Evolution;
+import dev.calve.core.explain.Query;
 import dev.calve.core.table.TableName;
+import org.jspecify.annotations.Nullable;
 
-/** One action on one table. A dry run reports the plan and changes nothing. */
-public record Request(TableName table, Action action, Options options, boolean dryRun) {
+/**
+ * One action on one table. A dry run reports the plan and changes nothing.
+ *
+ * @param evolution what to change, for {@code evolve}
+ * @param query what to read, for {@code explain}
+ */
+public record Request(
+    TableName table,
+    Action action,
+    Options options,
+    boolean dryRun,
+    @Nullable Evolution evolution,
+    @Nullable Query query) {
+  public Request(TableName table, Action action, Options options, boolean dryRun) {
+    this(table, action, options, dryRun, null, null);
+  }
+
   public static Request of(TableName table, Action action, Options options) {
     return new Request(table, action, options, false);
+  }
+
+  public Request withEvolution(@Nullable Evolution evolution) {
+    return new Request(table, action, options, dryRun, evolution, query);
+  }
+
+  public Request withQuery(@Nullable Query query) {
+    return new Request(table, action, options, dryRun, evolution, query);
   }
 }

@@ -1,5 +1,7 @@
 package dev.calve.core.status;
 
+import dev.calve.core.evolve.EvolutionPlan;
+import dev.calve.core.explain.Explanation;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.table.HiveTable;
@@ -28,7 +30,9 @@ public record TableStatus(
     @Nullable String summary,
     @Nullable Plan plan,
     @Nullable Evidence evidence,
-    List<HistoryEntry> history) {
+    List<HistoryEntry> history,
+    @Nullable EvolutionPlan evolution,
+    @Nullable Explanation explanation) {
 
   /** A table of which nothing is known but its entry. */
   public static TableStatus of(String catalog, HiveTable table, Instant now) {
@@ -45,7 +49,9 @@ public record TableStatus(
         null,
         null,
         null,
-        List.of());
+        List.of(),
+        null,
+        null);
   }
 
   /** A table that could not even be looked at, or whose work broke off. */
@@ -63,7 +69,9 @@ public record TableStatus(
         cause,
         null,
         null,
-        List.of());
+        List.of(),
+        null,
+        null);
   }
 
   /** The finding that a failed table carries. */
@@ -85,7 +93,9 @@ public record TableStatus(
         summary,
         plan,
         evidence,
-        history);
+        history,
+        evolution,
+        explanation);
   }
 
   public TableStatus withFindings(List<Finding> findings) {
@@ -102,7 +112,9 @@ public record TableStatus(
         summary,
         plan,
         evidence,
-        history);
+        history,
+        evolution,
+        explanation);
   }
 
   public TableStatus withSummary(@Nullable String summary) {
@@ -119,7 +131,9 @@ public record TableStatus(
         summary,
         plan,
         evidence,
-        history);
+        history,
+        evolution,
+        explanation);
   }
 
   public TableStatus withPlan(@Nullable Plan plan) {
@@ -136,7 +150,9 @@ public record TableStatus(
         summary,
         plan,
         evidence,
-        history);
+        history,
+        evolution,
+        explanation);
   }
 
   public TableStatus withEvidence(@Nullable Evidence evidence) {
@@ -153,7 +169,9 @@ public record TableStatus(
         summary,
         plan,
         evidence,
-        history);
+        history,
+        evolution,
+        explanation);
   }
 
   public TableStatus withHistory(long sequence, Instant updatedAt, List<HistoryEntry> history) {
@@ -170,6 +188,46 @@ public record TableStatus(
         summary,
         plan,
         evidence,
-        history);
+        history,
+        evolution,
+        explanation);
+  }
+
+  public TableStatus withEvolution(@Nullable EvolutionPlan evolution) {
+    return new TableStatus(
+        catalog,
+        table,
+        phase,
+        format,
+        canRollBack,
+        owner,
+        sequence,
+        updatedAt,
+        findings,
+        summary,
+        plan,
+        evidence,
+        history,
+        evolution,
+        explanation);
+  }
+
+  public TableStatus withExplanation(@Nullable Explanation explanation) {
+    return new TableStatus(
+        catalog,
+        table,
+        phase,
+        format,
+        canRollBack,
+        owner,
+        sequence,
+        updatedAt,
+        findings,
+        summary,
+        plan,
+        evidence,
+        history,
+        evolution,
+        explanation);
   }
 }

@@ -1,0 +1,5 @@
+/** What a query scans as Hive and as Iceberg. */
+@NullMarked
+package dev.calve.core.explain;
+
+import org.jspecify.annotations.NullMarked;
