@@ -3,6 +3,8 @@ package dev.calve.cli;
 import dev.calve.cli.assess.AssessCommand;
 import dev.calve.cli.backend.Backend;
 import dev.calve.cli.backend.Connection;
+import dev.calve.cli.evolve.EvolveCommand;
+import dev.calve.cli.evolve.ExplainCommand;
 import dev.calve.cli.tables.MigrateCommand;
 import dev.calve.cli.tables.StatusCommand;
 import dev.calve.cli.tables.VerifyCommand;
@@ -40,7 +42,9 @@ import picocli.CommandLine.Spec;
       DemoCommand.class,
       AssessCommand.class,
       MigrateCommand.class,
+      EvolveCommand.class,
       VerifyCommand.class,
+      ExplainCommand.class,
       StatusCommand.class,
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields

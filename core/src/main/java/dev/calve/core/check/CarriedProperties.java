@@ -19,7 +19,7 @@ public final class CarriedProperties {
               + "|bucketing_version|transactional.*|discover\\.partitions|spark\\.sql\\..*|avro\\.schema\\..*|skip\\.(header|footer)\\.line\\.count"
               + "|serialization\\..*|parquet\\.column\\.index\\.access|orc\\.force\\.positional\\.evolution|projection\\..*|storage\\.location\\.template"
               + "|classification|compressionType|typeOfData|objectCount|recordCount|averageRecordSize|sizeKey|Crawler.*|UPDATED_BY_CRAWLER"
-              + "|table_type|(previous_)?metadata_location|storage_handler|format-version|uuid|schema\\.name-mapping\\.default|calve\\.record"
+              + "|table_type|(previous_)?metadata_location|storage_handler|format-version|uuid|schema\\.name-mapping\\.default|calve\\.(record|evolution)"
               + "|snapshot-count|current-(schema|snapshot).*|default-(partition-spec|sort-order)");
 
   private CarriedProperties() {}

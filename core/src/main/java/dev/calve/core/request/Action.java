@@ -7,7 +7,9 @@ import java.util.Locale;
 public enum Action {
   ASSESS,
   MIGRATE,
-  VERIFY;
+  VERIFY,
+  EVOLVE,
+  EXPLAIN;
 
   @JsonValue
   public String label() {
