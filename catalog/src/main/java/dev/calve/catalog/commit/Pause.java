@@ -1,0 +1,23 @@
+package dev.calve.catalog.commit;
+
+import dev.calve.core.CalveException;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Waiting between attempts. */
+public final class Pause {
+  private static final long FIRST_MILLIS = 50;
+  private static final long LONGEST_MILLIS = 10_000;
+
+  private Pause() {}
+
+  /** Twice as long each time, with jitter. */
+  public static void beforeAttempt(int attempt) {
+    long limit = Math.min(LONGEST_MILLIS, FIRST_MILLIS << Math.min(attempt, 20));
+    try {
+      Thread.sleep(ThreadLocalRandom.current().nextLong(limit / 2, limit));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw CalveException.unavailable("Interrupted while waiting for the catalog.", e);
+    }
+  }
+}

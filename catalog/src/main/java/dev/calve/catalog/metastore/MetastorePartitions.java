@@ -1,0 +1,137 @@
+package dev.calve.catalog.metastore;
+
+import dev.calve.catalog.commit.PartitionRows;
+import dev.calve.core.table.Layout;
+import dev.calve.core.table.Partition;
+import dev.calve.core.table.TableName;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.hive.metastore.api.AddPartitionsRequest;
+import org.apache.hadoop.hive.metastore.api.DropPartitionsRequest;
+import org.apache.hadoop.hive.metastore.api.RequestPartsSpec;
+import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
+
+/** The partition rows of one entry. */
+final class MetastorePartitions implements PartitionRows {
+  private static final int WRITE_BATCH = 200;
+  private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
+
+  private final Metastore metastore;
+  private final TableName name;
+  private final StorageDescriptor model;
+
+  /** New rows take from the model what a layout does not hold. */
+  MetastorePartitions(Metastore metastore, TableName name, StorageDescriptor model) {
+    this.metastore = metastore;
+    this.name = name;
+    this.model = model;
+  }
+
+  private List<String> names() {
+    return metastore.repeatable(
+        "list the partitions of " + name,
+        client -> client.get_partition_names(name.database(), name.table(), (short) -1));
+  }
+
+  @Override
+  public void list(Consumer<List<Partition>> pages) {
+    Map<Layout, Layout> shared = new HashMap<>();
+    for (List<String> names : PartitionRows.batches(names(), metastore.settings().pageSize())) {
+      pages.accept(
+          metastore
+              .repeatable(
+                  "read the partitions of " + name,
+                  client -> client.get_partitions_by_names(name.database(), name.table(), names))
+              .stream()
+              .map(
+                  row ->
+                      new Partition(
+                          List.copyOf(row.getValues()),
+                          Definitions.location(row.getSd()),
+                          shared.computeIfAbsent(Definitions.layout(row.getSd()), layout -> layout),
+                          Definitions.parameters(row.getParameters())))
+              .toList());
+    }
+  }
+
+  @Override
+  public void add(List<Partition> partitions) {
+    for (List<Partition> batch : PartitionRows.batches(partitions, WRITE_BATCH)) {
+      AddPartitionsRequest request =
+          new AddPartitionsRequest(
+              name.database(), name.table(), rows(batch), /* ifNotExists= */ true);
+      request.setNeedResult(false);
+      metastore.repeatable(
+          "add partitions to " + name, client -> client.add_partitions_req(request));
+    }
+  }
+
+  @Override
+  public void change(List<Partition> partitions) {
+    for (List<Partition> batch : PartitionRows.batches(partitions, WRITE_BATCH)) {
+      metastore.repeatable(
+          "alter partitions of " + name,
+          client -> {
+            client.alter_partitions_with_environment_context(
+                name.database(), name.table(), rows(batch), Tables.withoutStatistics());
+            return true;
+          });
+    }
+  }
+
+  @Override
+  public void drop(List<List<String>> values) {
+    Set<List<String>> unwanted = new HashSet<>(values);
+    List<String> names =
+        values.isEmpty()
+            ? List.of()
+            : names().stream().filter(row -> unwanted.contains(values(row))).toList();
+    for (List<String> batch : PartitionRows.batches(names, WRITE_BATCH)) {
+      DropPartitionsRequest request =
+          new DropPartitionsRequest(name.database(), name.table(), RequestPartsSpec.names(batch));
+      request.setDeleteData(false);
+      request.setIfExists(true);
+      request.setNeedResult(false);
+      metastore.repeatable(
+          "drop partition entries of " + name, client -> client.drop_partitions_req(request));
+    }
+  }
+
+  /** Which characters a name escapes depends on the server, so names are read, never made. */
+  private static List<String> values(String partitionName) {
+    return Arrays.stream(partitionName.split("/"))
+        .map(part -> part.substring(part.indexOf('=') + 1))
+        .map(
+            value ->
+                ESCAPE
+                    .matcher(value)
+                    .replaceAll(
+                        code ->
+                            Matcher.quoteReplacement(
+                                Character.toString(Integer.parseInt(code.group(1), 16)))))
+        .toList();
+  }
+
+  private List<org.apache.hadoop.hive.metastore.api.Partition> rows(List<Partition> partitions) {
+    return partitions.stream()
+        .map(
+            partition ->
+                new org.apache.hadoop.hive.metastore.api.Partition(
+                    partition.values(),
+                    name.database(),
+                    name.table(),
+                    (int) Instant.now().getEpochSecond(),
+                    0,
+                    Definitions.storage(model, partition.location(), partition.layout()),
+                    partition.properties()))
+        .toList();
+  }
+}
