@@ -5,7 +5,10 @@ import dev.calve.sandbox.process.Child;
 import dev.calve.sandbox.process.Folders;
 import dev.calve.sandbox.process.Jvm;
 import dev.calve.sandbox.process.Ports;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,6 +128,21 @@ public final class Metastore implements AutoCloseable {
   /** Where managed tables lie. */
   public Path warehouse() {
     return folder.resolve("warehouse");
+  }
+
+  /**
+   * What {@link Builder#notifications} has recorded, oldest first: each {@code NotificationEvent}
+   * as JSON. A change shows here within a second.
+   */
+  public List<String> events() {
+    try {
+      String text = Files.readString(folder.resolve("events.jsonl"));
+      return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
+    } catch (NoSuchFileException none) {
+      return List.of();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Starts it again, after {@link #close} or not, on the same port and with the same tables. */

@@ -18,9 +18,19 @@ import java.util.function.BooleanSupplier;
 public final class Child implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(10);
 
-  /** Its input ends when this JVM dies, even of SIGKILL, which no shutdown hook would see. */
+  /**
+   * Its input ends when this JVM dies, even of SIGKILL, which no shutdown hook would see. SIGTERM
+   * comes first, so that the process can stop its own children.
+   */
   private static final String WATCHDOG =
-      "trap '' INT HUP TERM; read -r pid || exit; read -r spared || kill -9 \"$pid\"";
+      """
+      trap '' INT HUP TERM
+      read -r pid || exit
+      read -r never
+      kill "$pid"
+      for second in 1 2 3 4 5 6 7 8 9 10; do sleep 1; kill -0 "$pid" || exit; done
+      kill -9 "$pid"
+      """;
 
   private final String name;
   private final Process process;
@@ -42,7 +52,10 @@ public final class Child implements AutoCloseable {
   public static Child startPiped(String name, ProcessBuilder program, Path log) {
     try {
       Files.createDirectories(log.toAbsolutePath().getParent());
-      Process watchdog = new ProcessBuilder("sh", "-c", WATCHDOG).start();
+      Process watchdog =
+          new ProcessBuilder("sh", "-c", WATCHDOG)
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
+              .start();
       Process process;
       try {
         process = program.redirectError(ProcessBuilder.Redirect.appendTo(log.toFile())).start();
@@ -52,7 +65,7 @@ public final class Child implements AutoCloseable {
       }
       watchdog.getOutputStream().write((process.pid() + "\n").getBytes(StandardCharsets.UTF_8));
       watchdog.getOutputStream().flush();
-      var unused = process.onExit().thenRun(watchdog::destroyForcibly);
+      var unused = process.onExit().thenRun(watchdog.toHandle()::destroyForcibly);
       return new Child(name, process, log);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot start " + name, e);

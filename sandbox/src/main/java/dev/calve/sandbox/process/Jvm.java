@@ -35,15 +35,22 @@ public final class Jvm {
     command.addAll(List.of(arguments));
     ProcessBuilder program = new ProcessBuilder(command).directory(folder.toFile());
     Map<String, String> environment = program.environment();
-    // The sandbox must never find the user's own cluster.
-    environment
-        .keySet()
-        .removeIf(name -> name.matches("(HADOOP|HIVE|METASTORE|SPARK|YARN|AWS)_.*"));
-    environment.put("AWS_EC2_METADATA_DISABLED", "true");
+    isolate(environment);
     environment.put("LC_ALL", "C.UTF-8");
     environment.put(
         "CLASSPATH",
         classPath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
     return program;
+  }
+
+  /** Takes out of an environment all that could lead to the user's own cluster or cloud. */
+  public static void isolate(Map<String, String> environment) {
+    environment
+        .keySet()
+        .removeIf(
+            name ->
+                name.matches(
+                    "(AWS|CALVE|HADOOP|HIVE|METASTORE|QUARKUS|SPARK|YARN)_.*|KUBECONFIG|KUBERNETES_.*"));
+    environment.put("AWS_EC2_METADATA_DISABLED", "true");
   }
 }

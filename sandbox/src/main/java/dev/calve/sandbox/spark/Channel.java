@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.calve.sandbox.process.Child;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -54,7 +55,7 @@ final class Channel implements AutoCloseable {
     return new Rows(
         (List<String>) answer[2],
         (List<String>) answer[3],
-        (List<List<@Nullable Object>>) answer[4]);
+        (List<List<@Nullable Object>>) requireNonNull(wrapped(answer[4])));
   }
 
   private synchronized void send(String[] request) {
@@ -68,12 +69,14 @@ final class Channel implements AutoCloseable {
   }
 
   private void readAnswers() {
-    try (ObjectInputStream answers = new Answers(child.process().getInputStream())) {
+    try (ObjectInputStream answers = new ObjectInputStream(child.process().getInputStream())) {
       while (true) {
         Object[] answer = (Object[]) answers.readObject();
         requireNonNull(waiting.remove((String) answer[0])).complete(answer);
       }
-    } catch (IOException | ClassNotFoundException e) {
+    } catch (IOException | ClassNotFoundException ended) {
+      // Each waiting caller reports it, with the log.
+    } finally {
       child.close();
     }
   }
@@ -84,15 +87,17 @@ final class Channel implements AutoCloseable {
   }
 
   /** Wraps byte arrays, so that rows compare by content. */
-  private static final class Answers extends ObjectInputStream {
-    Answers(InputStream in) throws IOException {
-      super(in);
-      enableResolveObject(true);
+  private static @Nullable Object wrapped(@Nullable Object value) {
+    if (value instanceof List<?> list) {
+      List<@Nullable Object> elements = new ArrayList<>();
+      list.forEach(element -> elements.add(wrapped(element)));
+      return elements;
     }
-
-    @Override
-    protected Object resolveObject(Object value) {
-      return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value;
+    if (value instanceof Map<?, ?> map) {
+      Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+      map.forEach((key, entry) -> entries.put(wrapped(key), wrapped(entry)));
+      return entries;
     }
+    return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value;
   }
 }

@@ -44,6 +44,9 @@ public final class Main {
     IHMSHandler handler =
         RetryingHMSHandler.getProxy(
             conf, new HiveMetaStore.HMSHandler("metastore", conf, false), false);
+    if (!conf.get("hive.metastore.transactional.event.listeners", "").isEmpty()) {
+      new Thread(new NotificationExport(handler), "notifications").start();
+    }
     TServerSocket socket =
         new TServerSocket(
             new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(args[0])));
