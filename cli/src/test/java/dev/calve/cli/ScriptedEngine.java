@@ -9,6 +9,7 @@ import dev.calve.core.request.Request;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
+import dev.calve.core.table.Layout;
 import dev.calve.core.table.TableName;
 import dev.calve.core.table.TablePattern;
 import dev.calve.engine.Engine;
@@ -87,7 +88,17 @@ public final class ScriptedEngine implements Engine {
 
   @Override
   public Optional<HiveTable> describe(TableName table) {
-    throw new UnsupportedOperationException();
+    Layout layout = new Layout(List.of(), "", "", "", Map.of(), List.of());
+    return Optional.of(
+        new HiveTable(
+            table,
+            "EXTERNAL_TABLE",
+            false,
+            null,
+            "",
+            layout,
+            List.of(),
+            Map.of("table_type", tables.get(table).get().format())));
   }
 
   @Override

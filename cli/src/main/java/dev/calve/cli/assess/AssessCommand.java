@@ -35,6 +35,11 @@ public final class AssessCommand extends TableCommand {
   @Option(names = "--csv", paramLabel = "FILE", description = "Write a row for each table.")
   private @Nullable Path csv;
 
+  @Option(names = "--policy", paramLabel = "FILE", description = "Show what this policy would do.")
+  private @Nullable Path policyFile;
+
+  private @Nullable PolicyPreview preview;
+
   @Override
   protected List<String> tables() {
     return tables;
@@ -43,6 +48,7 @@ public final class AssessCommand extends TableCommand {
   /** An assessment can take hours, so a report that cannot be written is refused first. */
   @Override
   protected void validate() {
+    preview = policyFile == null ? null : PolicyPreview.read(policyFile);
     for (Path file : Stream.of(html, csv).filter(Objects::nonNull).toList()) {
       Path folder = file.toAbsolutePath().getParent();
       if (folder == null || Files.isDirectory(file)) {
@@ -63,6 +69,9 @@ public final class AssessCommand extends TableCommand {
 
   @Override
   protected TableStatus work(Backend backend, TableName table, Options options, Observer observer) {
+    if (preview != null) {
+      return preview.assess(backend, table, options, observer);
+    }
     return backend.run(Request.of(table, Action.ASSESS, options), observer);
   }
 
@@ -73,12 +82,12 @@ public final class AssessCommand extends TableCommand {
 
   @Override
   protected List<String> summarise(List<TableStatus> results) {
-    return TextReport.lines(Assessed.largestFirst(results), clients());
+    return TextReport.lines(Assessed.largestFirst(results, preview != null), clients());
   }
 
   @Override
   protected void save(List<TableStatus> results) {
-    List<Assessed> assessed = Assessed.largestFirst(results);
+    List<Assessed> assessed = Assessed.largestFirst(results, preview != null);
     if (csv != null) {
       write(csv, CsvReport.text(assessed));
     }

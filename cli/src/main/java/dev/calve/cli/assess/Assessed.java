@@ -11,13 +11,22 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 
-/** One table of an assessment. The plan is all zeros where the table's files were not looked at. */
-record Assessed(TableStatus status, Readiness readiness, Plan plan) {
+/**
+ * One table of an assessment. The plan is all zeros where the table's files were not looked at, and
+ * the decision is empty where no policy was given.
+ */
+record Assessed(TableStatus status, Readiness readiness, Plan plan, String decision) {
   private static final Plan NO_PLAN = new Plan(Plan.Strategy.NONE, 0, 0, 0, 0, 0, null, List.of());
 
-  static List<Assessed> largestFirst(List<TableStatus> statuses) {
+  static List<Assessed> largestFirst(List<TableStatus> statuses, boolean withPolicy) {
     return statuses.stream()
-        .map(s -> new Assessed(s, Readiness.of(s), Objects.requireNonNullElse(s.plan(), NO_PLAN)))
+        .map(
+            s ->
+                new Assessed(
+                    s,
+                    Readiness.of(s),
+                    Objects.requireNonNullElse(s.plan(), NO_PLAN),
+                    withPolicy ? Objects.requireNonNullElse(s.summary(), "") : ""))
         .sorted(
             Comparator.comparingLong((Assessed a) -> -a.plan.bytes()).thenComparing(Assessed::name))
         .toList();

@@ -36,7 +36,8 @@ final class CsvReport {
         "last_write",
         "findings",
         "messages",
-        "remedies");
+        "remedies",
+        "policy");
     for (Assessed table : tables) {
       Plan plan = table.plan();
       TableStatus status = table.status();
@@ -55,7 +56,8 @@ final class CsvReport {
           table.lastWrite(),
           StatusText.codes(status),
           joined(status, Finding::message),
-          joined(status, Finding::remedy));
+          joined(status, Finding::remedy),
+          table.decision());
     }
     return csv.toString();
   }

@@ -49,6 +49,7 @@ final class HtmlReport {
       String size,
       String rewrite,
       String lastWrite,
+      String decision,
       List<Note> notes) {}
 
   record Note(String severity, String code, String message, String remedy) {}
@@ -103,6 +104,7 @@ final class HtmlReport {
         measured ? Units.bytes(plan.bytes()) : "",
         plan.bytesToRewrite() == 0 ? "" : Units.bytes(plan.bytesToRewrite()),
         table.lastWrite(),
+        table.decision(),
         table.status().findings().stream()
             .map(f -> new Note(f.severity().label(), f.code().name(), f.message(), f.remedy()))
             .toList());
@@ -129,7 +131,7 @@ final class HtmlReport {
                 new Cause(
                     cause.getKey().name(),
                     TextTable.number(cause.getValue().size()),
-                    Units.bytes(bytes(cause.getValue())),
+                    bytes(cause.getValue()) == 0 ? "" : Units.bytes(bytes(cause.getValue())),
                     remedies.getOrDefault(cause.getKey(), "")))
         .toList();
   }

@@ -47,6 +47,14 @@ final class TextReport {
         lines.addAll(StatusText.findings(table.status()));
       }
     }
+    TextTable decisions = new TextTable();
+    tables.stream()
+        .filter(table -> !table.decision().isEmpty())
+        .forEach(table -> decisions.row(table.name(), table.decision()));
+    if (!decisions.lines("").isEmpty()) {
+      lines.addAll(List.of("", "What the policy would do now:"));
+      lines.addAll(decisions.lines("  "));
+    }
     lines.add("");
     lines.add(ClientSettings.HEADING + ":");
     for (ClientSettings client : clients) {

@@ -5,6 +5,7 @@ import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
+import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.TableName;
 import dev.calve.core.table.TablePattern;
 import dev.calve.engine.Engine;
@@ -62,6 +63,13 @@ final class DirectBackend implements Backend {
   @Override
   public List<TableName> resolve(TablePattern pattern) {
     return engine.resolve(pattern);
+  }
+
+  @Override
+  public HiveTable describe(TableName table) {
+    return engine
+        .describe(table)
+        .orElseThrow(() -> CalveException.notFound("There is no table " + table + "."));
   }
 
   @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.calve.cli.ScriptedEngine;
 import dev.calve.core.CalveException;
+import dev.calve.core.evolve.EvolutionPlan;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.request.Action;
@@ -67,6 +68,29 @@ class AssessCommandTest {
     assertThat(engine.requests).allMatch(request -> request.action() == Action.ASSESS);
     assertThat(engine.calve("assess", "--catalog", "glue").out())
         .contains("spark_catalog.type=glue", "iceberg.catalog.type=glue");
+  }
+
+  @Test
+  void aPolicyIsPreviewedWithItsRulesOptions() throws IOException {
+    engine.with(
+        status("sales.done", Phase.CONVERTED)
+            .withEvolution(
+                new EvolutionPlan(
+                    List.of("partition by hour(ts) instead of dt"), null, List.of(), 0, 0)));
+    Path policy =
+        Files.writeString(
+            folder.resolve("policy.yaml"),
+            "rules: [{tables: [sales.text, sales.done], convert: in-place, allowRewrite: true, partitionBy: [hour(ts)]}]");
+
+    assertThat(engine.calve("assess", "--policy", policy.toString()).out())
+        .containsPattern(
+            "sales.text +Rule 1 .* says to convert the table in place. Once it is Iceberg, the rule partitions it by hour")
+        .containsPattern("sales.done +Rule 1 .* says to partition by hour\\(ts\\) instead of dt")
+        .containsPattern("sales.small +No rule matches");
+    assertThat(engine.requests).allMatch(r -> r.action() == Action.ASSESS || r.dryRun());
+    assertThat(engine.requests)
+        .filteredOn(r -> r.table().table().equals("text"))
+        .allMatch(r -> r.options().allowRewrite());
   }
 
   @Test

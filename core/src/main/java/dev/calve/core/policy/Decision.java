@@ -1,8 +1,13 @@
 package dev.calve.core.policy;
 
+import dev.calve.core.evolve.EvolutionPlan;
+import dev.calve.core.request.Action;
+import dev.calve.core.request.Request;
 import dev.calve.core.status.Phase;
+import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
 import java.time.Instant;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +27,8 @@ public record Decision(@Nullable Step step, @Nullable Instant notBefore, String 
     MIGRATE,
     SNAPSHOT,
     SYNC,
-    CUTOVER
+    CUTOVER,
+    EVOLVE
   }
 
   /**
@@ -30,9 +36,26 @@ public record Decision(@Nullable Step step, @Nullable Instant notBefore, String 
    *
    * @param lateFiles whether old writers have landed files since the cut-over
    * @param lastWrite asked only if the answer matters, since it lists every file
+   * @param dryRun tries an evolution; asked only if a rule declares one
    */
   public record Seen(
-      HiveTable entry, Phase phase, boolean lateFiles, Supplier<Instant> lastWrite) {}
+      HiveTable entry,
+      Phase phase,
+      boolean lateFiles,
+      Supplier<Instant> lastWrite,
+      Function<Request, TableStatus> dryRun) {
+    /** For a policy that declares no evolution. */
+    public Seen(HiveTable entry, Phase phase, boolean lateFiles, Supplier<Instant> lastWrite) {
+      this(
+          entry,
+          phase,
+          lateFiles,
+          lastWrite,
+          request -> {
+            throw new IllegalStateException("No dry run was offered.");
+          });
+    }
+  }
 
   public static Decision decide(Policy policy, Seen table, Instant now) {
     Rule rule = policy.ruleFor(table.entry().name()).orElse(null);
@@ -66,7 +89,31 @@ public record Decision(@Nullable Step step, @Nullable Instant notBefore, String 
     if (table.lateFiles() && rule.lateWrites() == Rule.LateWrites.SYNC) {
       return start(rule, Step.SYNC, "take in the late files", now);
     }
-    return leave("The table is Iceberg.");
+    if (rule.evolution() == null) {
+      return leave("The table is Iceberg.");
+    }
+    Request dryRun =
+        new Request(table.entry().name(), Action.EVOLVE, rule.options(), true)
+            .withEvolution(rule.evolution());
+    return forEvolution(rule, table.dryRun().apply(dryRun).evolution(), now);
+  }
+
+  /**
+   * A change that does not fit has no plan. It starts all the same, so that its refusal is kept.
+   */
+  private static Decision forEvolution(Rule rule, @Nullable EvolutionPlan plan, Instant now) {
+    String numbers =
+        plan == null || plan.reason() == null ? "" : plan.reason().replace(rule.title(), "");
+    if (plan != null && !plan.hasWork()) {
+      return leave(rule.title() + " has nothing to change" + numbers + ".");
+    }
+    Decision decision =
+        start(rule, Step.EVOLVE, plan == null ? "evolve the table" : plan.describe(), now);
+    String sentence = decision.reason();
+    return new Decision(
+        decision.step(),
+        decision.notBefore(),
+        sentence.substring(0, sentence.length() - 1) + numbers + ".");
   }
 
   private static Decision forSnapshot(Rule rule, Seen table, Instant now) {

@@ -5,13 +5,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.calve.core.Json;
 import dev.calve.core.evolve.Evolution;
+import dev.calve.core.evolve.EvolutionPlan;
 import dev.calve.core.evolve.Grain;
 import dev.calve.core.evolve.Refine;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
+import dev.calve.core.status.Phase;
+import dev.calve.core.status.TableStatus;
+import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.TableName;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -65,6 +71,42 @@ class EvolutionKeysTest {
                 .replace("10GiB", "10 gib")
                 .replace("partitionBy", "PartitionBy");
     assertThat(read(saved)).isEqualTo(read(POLICY));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "mode: enforce | 1 | EVOLVE | Rule 1 (a.b) says to rewrite 1 file (1 B): big days.",
+        "mode: enforce | 0 | | Rule 1 (a.b) has nothing to change: big days.",
+        "mode: observe | 1 | | Rule 1 (a.b) would rewrite 1 file (1 B), but only observes: big days.",
+        "window: 22:00-23:00 | 1 | | Rule 1 (a.b) will rewrite 1 file (1 B) in its window, 22:00-23:00 UTC: big days."
+      })
+  void evolutionHeedsModeAndWindow(String key, long files, Decision.Step step, String reason) {
+    HiveTable entry =
+        new HiveTable(
+            TableName.parse("a.b"),
+            "EXTERNAL_TABLE",
+            false,
+            null,
+            "",
+            null,
+            List.of(),
+            Map.of("table_type", "ICEBERG"));
+    TableStatus planned =
+        TableStatus.of("default", entry, Instant.EPOCH)
+            .withEvolution(
+                new EvolutionPlan(List.of(), "Rule 1 (a.b): big days", List.of(), files, files));
+    Policy policy = Policy.parse("rules: [{tables: a.b, rewriteOldData: true, " + key + "}]", "p");
+
+    Decision decision =
+        Decision.decide(
+            policy,
+            new Decision.Seen(entry, Phase.ICEBERG, false, null, request -> planned),
+            Instant.EPOCH);
+
+    assertThat(decision.step()).isEqualTo(step);
+    assertThat(decision.reason()).isEqualTo(reason);
   }
 
   @Test
