@@ -5,6 +5,8 @@ import dev.calve.cli.backend.Backend;
 import dev.calve.cli.backend.Connection;
 import dev.calve.cli.evolve.EvolveCommand;
 import dev.calve.cli.evolve.ExplainCommand;
+import dev.calve.cli.serve.ServeCommand;
+import dev.calve.cli.server.PauseCommands;
 import dev.calve.cli.tables.MigrateCommand;
 import dev.calve.cli.tables.StatusCommand;
 import dev.calve.cli.tables.VerifyCommand;
@@ -40,12 +42,15 @@ import picocli.CommandLine.Spec;
         "%nExit status: 0 done or nothing to do, 1 failed, 2 wrong usage, 3 some table is blocked.",
     subcommands = {
       DemoCommand.class,
+      ServeCommand.class,
       AssessCommand.class,
       MigrateCommand.class,
       EvolveCommand.class,
       VerifyCommand.class,
       ExplainCommand.class,
       StatusCommand.class,
+      PauseCommands.Pause.class,
+      PauseCommands.Resume.class,
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class Calve implements Callable<Integer> {
@@ -115,6 +120,10 @@ public final class Calve implements Callable<Integer> {
 
   public boolean dryRun() {
     return dryRun;
+  }
+
+  public boolean verbose() {
+    return verbose;
   }
 
   public boolean json() {

@@ -2,6 +2,8 @@ package dev.calve.cli.backend;
 
 import static picocli.CommandLine.ScopeType.INHERIT;
 
+import dev.calve.cli.server.ServerBackend;
+import dev.calve.cli.server.ServerClient;
 import dev.calve.core.CalveException;
 import dev.calve.engine.Engine;
 import dev.calve.engine.EngineSettings;
@@ -30,6 +32,14 @@ public final class Connection {
       paramLabel = "URI",
       description = "thrift://HOST:PORT or glue. Default: the variable CALVE_CATALOG.")
   private @Nullable String catalog;
+
+  @Option(
+      names = "--server",
+      scope = INHERIT,
+      order = 11,
+      paramLabel = "URL",
+      description = "Send the request to a running service. Its token goes in CALVE_TOKEN.")
+  private @Nullable String server;
 
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final Set<String> jars = new LinkedHashSet<>();
@@ -82,7 +92,20 @@ public final class Connection {
     return conf;
   }
 
+  /** The service that the option names. */
+  public Optional<ServerClient> server(Map<String, String> environment) {
+    if (server != null && (catalog != null || !conf().isEmpty())) {
+      throw CalveException.usage(
+          "With --server, the service's own settings apply: leave out --catalog, --conf and --jar.");
+    }
+    return Optional.ofNullable(server).map(url -> new ServerClient(url, environment));
+  }
+
   public Backend open(Map<String, String> environment, Function<EngineSettings, Engine> engines) {
+    Optional<ServerClient> client = server(environment);
+    if (client.isPresent()) {
+      return new ServerBackend(client.get());
+    }
     String uri =
         catalog(environment)
             .orElseThrow(

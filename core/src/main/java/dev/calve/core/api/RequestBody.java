@@ -1,0 +1,77 @@
+package dev.calve.core.api;
+
+import dev.calve.core.finding.Code;
+import dev.calve.core.policy.Spelling;
+import dev.calve.core.request.Action;
+import dev.calve.core.request.Calendar;
+import dev.calve.core.request.Options;
+import dev.calve.core.request.Request;
+import dev.calve.core.request.Timestamps;
+import dev.calve.core.request.VerifyLevel;
+import dev.calve.core.table.TableName;
+import dev.calve.core.table.TablePattern;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An action on some tables, with the options of the command line.
+ *
+ * @param table a name or a glob; or give {@code tables}
+ */
+public record RequestBody(
+    @Nullable String table,
+    @Nullable List<String> tables,
+    Action action,
+    boolean dryRun,
+    boolean allowRewrite,
+    @Nullable VerifyLevel verify,
+    @Nullable List<String> accept,
+    @Nullable Timestamps timestamps,
+    @Nullable String sourceZone,
+    @Nullable Calendar calendar,
+    @Nullable String root) {
+
+  public static RequestBody of(Request request) {
+    Options options = request.options();
+    return new RequestBody(
+        request.table().toString(),
+        null,
+        request.action(),
+        request.dryRun(),
+        options.allowRewrite(),
+        options.verify(),
+        options.accept().stream().map(Code::name).sorted().toList(),
+        options.timestamps(),
+        options.sourceZone() == null ? null : options.sourceZone().getId(),
+        options.calendar(),
+        options.root());
+  }
+
+  public List<TablePattern> patterns() {
+    return Stream.concat(Stream.ofNullable(table), orNone(tables).stream())
+        .map(TablePattern::parse)
+        .toList();
+  }
+
+  /** The request for one of the tables. A value that cannot be read is a usage error. */
+  public Request request(TableName name) {
+    Options defaults = Options.DEFAULTS;
+    Options options =
+        new Options(
+            allowRewrite,
+            Objects.requireNonNullElse(verify, defaults.verify()),
+            orNone(accept).stream().map(Code::parseAccepted).collect(Collectors.toSet()),
+            Objects.requireNonNullElse(timestamps, defaults.timestamps()),
+            sourceZone == null ? null : Spelling.zone(sourceZone),
+            Objects.requireNonNullElse(calendar, defaults.calendar()),
+            root);
+    return new Request(name, action, options, dryRun);
+  }
+
+  private static List<String> orNone(@Nullable List<String> list) {
+    return list == null ? List.of() : list;
+  }
+}
