@@ -86,7 +86,7 @@ public final class Launcher {
   }
 
   private static Engine openEngine(EngineSettings settings) {
-    throw CalveException.failed("This build has no engine.");
+    throw CalveException.failed("This build has no engine for " + settings.catalog() + ".");
   }
 
   private static void checkPort(Settings.Http http) {

@@ -2,8 +2,10 @@ package dev.calve.service;
 
 import dev.calve.core.CalveException;
 import dev.calve.engine.Engine;
+import dev.calve.engine.insight.Notifications;
 import dev.calve.service.database.Loop;
 import dev.calve.service.events.Intake;
+import dev.calve.service.events.NotificationPoller;
 import dev.calve.service.fleet.Overviews;
 import dev.calve.service.kafka.Broker;
 import dev.calve.service.kafka.EventConsumer;
@@ -25,10 +27,8 @@ import dev.calve.service.work.Workshop;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,8 +51,8 @@ public final class Service implements AutoCloseable {
   private final List<Loop> feeders = new ArrayList<>();
 
   private final List<Loop> keepers = new ArrayList<>();
-  private @Nullable EventConsumer consumer;
-  private @Nullable StatusRelay relay;
+
+  private final List<AutoCloseable> parts = new ArrayList<>();
 
   /** It takes over the engine and the stores' database, and closes them. */
   public Service(
@@ -91,11 +91,20 @@ public final class Service implements AutoCloseable {
     keepers.add(Loop.every("lease keeper", work.lease().dividedBy(4), stores.leases()::renewAll));
     if (settings.kafka() != null) {
       Broker broker = new Broker(settings.kafka());
-      consumer = new EventConsumer(broker, intake(meters), meters);
-      relay = new StatusRelay(broker, stores.outbox(), stores.leases());
+      EventConsumer consumer = new EventConsumer(broker, intake(meters), meters);
+      StatusRelay relay = new StatusRelay(broker, stores.outbox(), stores.leases());
       feeders.add(new Loop("event consumer", IDLE, consumer::consume));
       keepers.add(new Loop("status relay", IDLE, relay::relay));
+      parts.addAll(List.of(consumer, relay));
     }
+    if (settings.events().poll()) {
+      NotificationPoller poller =
+          new NotificationPoller(
+              new Notifications(settings.engine()), intake(meters), stores, sweep);
+      feeders.add(new Loop("notification poller", Duration.ofSeconds(1), poller::poll));
+      parts.add(poller);
+    }
+    parts.addAll(List.of(engine, stores.database()));
   }
 
   private Intake intake(MeterRegistry meters) {
@@ -162,11 +171,9 @@ public final class Service implements AutoCloseable {
     pool.close();
     keepers.forEach(Loop::stop);
     keepers.forEach(Loop::close);
-    for (AutoCloseable part : Arrays.asList(consumer, relay, engine, stores.database())) {
+    for (AutoCloseable part : parts) {
       try {
-        if (part != null) {
-          part.close();
-        }
+        part.close();
       } catch (Exception e) {
         LOG.warn("A part did not stop cleanly: {}", CalveException.describe(e));
       }

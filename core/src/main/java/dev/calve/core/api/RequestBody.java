@@ -1,5 +1,8 @@
 package dev.calve.core.api;
 
+import dev.calve.core.CalveException;
+import dev.calve.core.evolve.Evolution;
+import dev.calve.core.explain.Query;
 import dev.calve.core.finding.Code;
 import dev.calve.core.policy.Spelling;
 import dev.calve.core.request.Action;
@@ -32,10 +35,24 @@ public record RequestBody(
     @Nullable Timestamps timestamps,
     @Nullable String sourceZone,
     @Nullable Calendar calendar,
-    @Nullable String root) {
+    @Nullable String root,
+    @Nullable List<String> addColumn,
+    @Nullable List<String> dropColumn,
+    @Nullable List<String> renameColumn,
+    @Nullable List<String> retypeColumn,
+    @Nullable List<String> moveColumn,
+    @Nullable List<String> partitionBy,
+    boolean rewriteOldData,
+    @Nullable List<String> select,
+    @Nullable String where) {
+
+  private static final Evolution NO_CHANGE =
+      new Evolution(List.of(), List.of(), List.of(), List.of(), List.of(), null, false, null, null);
 
   public static RequestBody of(Request request) {
     Options options = request.options();
+    Evolution changes = Objects.requireNonNullElse(request.evolution(), NO_CHANGE);
+    Query query = Objects.requireNonNullElse(request.query(), Query.ALL);
     return new RequestBody(
         request.table().toString(),
         null,
@@ -47,7 +64,16 @@ public record RequestBody(
         options.timestamps(),
         options.sourceZone() == null ? null : options.sourceZone().getId(),
         options.calendar(),
-        options.root());
+        options.root(),
+        changes.addColumn(),
+        changes.dropColumn(),
+        changes.renameColumn(),
+        changes.retypeColumn(),
+        changes.moveColumn(),
+        Stream.ofNullable(changes.partitionBy()).toList(),
+        changes.rewriteOldData(),
+        query.select(),
+        query.where());
   }
 
   public List<TablePattern> patterns() {
@@ -68,7 +94,41 @@ public record RequestBody(
             sourceZone == null ? null : Spelling.zone(sourceZone),
             Objects.requireNonNullElse(calendar, defaults.calendar()),
             root);
-    return new Request(name, action, options, dryRun);
+    return new Request(name, action, options, dryRun).withEvolution(evolution()).withQuery(query());
+  }
+
+  private @Nullable Evolution evolution() {
+    Evolution changes =
+        new Evolution(
+            orNone(addColumn),
+            orNone(dropColumn),
+            orNone(renameColumn),
+            orNone(retypeColumn),
+            orNone(moveColumn),
+            orNone(partitionBy).isEmpty() ? null : String.join(", ", orNone(partitionBy)),
+            rewriteOldData,
+            null,
+            null);
+    if (action == Action.EVOLVE) {
+      return changes.checked();
+    }
+    refuseIf(!changes.equals(NO_CHANGE), "changes to columns or partitioning");
+    return null;
+  }
+
+  private @Nullable Query query() {
+    Query query = new Query(orNone(select), where);
+    if (action == Action.EXPLAIN) {
+      return query;
+    }
+    refuseIf(!query.equals(Query.ALL), "'select' or 'where'");
+    return null;
+  }
+
+  private void refuseIf(boolean given, String what) {
+    if (given) {
+      throw CalveException.usage("The action %s takes no %s.".formatted(action.label(), what));
+    }
   }
 
   private static List<String> orNone(@Nullable List<String> list) {

@@ -18,7 +18,7 @@ final class GlueEvents {
   private GlueEvents() {}
 
   static boolean recognises(JsonNode node) {
-    return node.path("detail").isObject() || node.has("eventName") && node.has("eventSource");
+    return node.path("detail").isObject() || (node.has("eventName") && node.has("eventSource"));
   }
 
   static List<TableEvent> read(JsonNode event) {

@@ -1,5 +1,7 @@
 package dev.calve.service.problems;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.calve.core.api.Problem;
 import io.quarkus.smallrye.openapi.OpenApiFilter;
 import org.eclipse.microprofile.openapi.OASFactory;
@@ -47,7 +49,7 @@ public final class OpenApiCompletion implements OASFilter {
                 .addProperty("title", of(SchemaType.STRING))
                 .addProperty("status", of(SchemaType.INTEGER))
                 .addProperty("detail", of(SchemaType.STRING)));
-    api.getComponents().getSchemas().get("RequestBody").addRequired("action");
+    requireNonNull(api.getComponents().getSchemas().get("RequestBody")).addRequired("action");
   }
 
   private static Schema of(SchemaType type) {

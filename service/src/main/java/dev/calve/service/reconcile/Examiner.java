@@ -12,6 +12,7 @@ import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.TableName;
 import dev.calve.engine.Engine;
+import dev.calve.engine.Observer;
 import dev.calve.service.queue.Hint;
 import dev.calve.service.settings.PolicyFile;
 import dev.calve.service.tables.Tables.Known;
@@ -88,20 +89,51 @@ public final class Examiner {
     Rule rule = seen.rule();
     if (step != null && rule != null) {
       String attempt = seen.attempt(step, seen.entry().iceberg() ? null : lastWrite.fresh());
-      if (!repeats(known, attempt, step, hint, seen)) {
-        work =
-            new Verdict.Work(
-                Request.of(table, Action.valueOf(step.name()), rule.options()), attempt);
-      }
+      boolean due =
+          !repeats(known, attempt, step, hint, seen)
+              && (step != Decision.Step.EVOLVE || needed(rehearse(seen, rule)));
+      work = due ? new Verdict.Work(request(table, step, rule, false), attempt) : null;
+    }
+    TableStatus status = status(seen, known, decision, work != null);
+    if (step == null
+        && rule != null
+        && rule.evolution() != null
+        && status.phase() != Phase.CONVERTING
+        && seen.entry().iceberg()
+        && !seen.entry().flag(Decision.SKIP_PROPERTY)) {
+      // The rule only observes, or waits for its window: show what it would do.
+      TableStatus plan = rehearse(seen, rule);
+      status =
+          needed(plan)
+              ? status
+                  .withEvolution(plan.evolution())
+                  .withSummary(decision.reason() + " " + plan.summary())
+              : status;
     }
     return new Verdict(
-        status(seen, known, decision, work != null),
+        status,
         seen.basis(),
         seen.catalogBytes(),
         work,
         decision.notBefore(),
         lastWrite.listed,
         alarming(seen, work));
+  }
+
+  private static Request request(TableName table, Decision.Step step, Rule rule, boolean dryRun) {
+    return new Request(table, Action.valueOf(step.name()), rule.options(), dryRun)
+        .withEvolution(step == Decision.Step.EVOLVE ? rule.evolution() : null);
+  }
+
+  /** Only the table's metadata can tell whether a rule's evolution has anything left to do. */
+  private TableStatus rehearse(Sighting seen, Rule rule) {
+    Request dryRun = request(seen.entry().name(), Decision.Step.EVOLVE, rule, true);
+    return throttle.call(() -> engine.run(dryRun, Observer.NONE));
+  }
+
+  private static boolean needed(TableStatus plan) {
+    return plan.phase() == Phase.BLOCKED
+        || (plan.evolution() != null && plan.evolution().hasWork());
   }
 
   private static Decision limited(Decision decision, Sighting seen, @Nullable Instant next) {
@@ -151,7 +183,7 @@ public final class Examiner {
 
   /** Late files that the policy takes in are expected, and no alarm. */
   private static boolean alarming(Sighting seen, Verdict.@Nullable Work work) {
-    return work == null
+    return (work == null || work.request().action() == Action.EVOLVE)
         && seen.status().phase() != Phase.ROLLED_BACK
         && (Finding.anyBlocks(seen.status().findings()) || seen.lateFiles());
   }

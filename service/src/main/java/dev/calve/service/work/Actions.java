@@ -24,6 +24,6 @@ public final class Actions {
 
   /** Whether the table's status stays as it is. */
   static boolean leavesStatus(Request request) {
-    return request.dryRun();
+    return request.dryRun() || request.action() == Action.EXPLAIN;
   }
 }

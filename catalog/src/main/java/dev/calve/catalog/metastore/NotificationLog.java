@@ -1,0 +1,64 @@
+package dev.calve.catalog.metastore;
+
+import dev.calve.storage.StorageSettings;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.hadoop.hive.metastore.api.NotificationEvent;
+import org.apache.hadoop.hive.metastore.api.NotificationEventRequest;
+import org.jspecify.annotations.Nullable;
+
+/** The log that a metastore's {@code DbNotificationListener} writes. */
+public final class NotificationLog implements AutoCloseable {
+  private final Metastore metastore;
+
+  /** One row, in Thrift's names. */
+  public record Notification(
+      long eventId,
+      String eventType,
+      @Nullable String catName,
+      @Nullable String dbName,
+      @Nullable String tableName,
+      @Nullable String message,
+      @Nullable String messageFormat) {}
+
+  public NotificationLog(String uri, Map<String, String> conf, Map<String, String> environment) {
+    metastore =
+        new Metastore(new MetastoreSettings(uri.strip(), new StorageSettings(conf, environment)));
+  }
+
+  /** The newest row's id; 0 if there never was one. */
+  public long latest() {
+    return metastore.repeatable(
+        "read the notification log",
+        client -> client.get_current_notificationEventId().getEventId());
+  }
+
+  public List<Notification> after(long eventId, int most) {
+    NotificationEventRequest request = new NotificationEventRequest(eventId);
+    request.setMaxEvents(most);
+    List<NotificationEvent> events =
+        metastore.repeatable(
+            "read the notification log",
+            client ->
+                Objects.requireNonNullElse(
+                    client.get_next_notification(request).getEvents(), List.of()));
+    return events.stream()
+        .map(
+            e ->
+                new Notification(
+                    e.getEventId(),
+                    e.getEventType(),
+                    e.getCatName(),
+                    e.getDbName(),
+                    e.getTableName(),
+                    e.getMessage(),
+                    e.getMessageFormat()))
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    metastore.close();
+  }
+}
