@@ -86,7 +86,14 @@ public final class Launcher {
   }
 
   private static Engine openEngine(EngineSettings settings) {
-    throw CalveException.failed("This build has no engine for " + settings.catalog() + ".");
+    try {
+      return (Engine)
+          Class.forName("dev.calve.engine.Engines")
+              .getMethod("open", EngineSettings.class)
+              .invoke(null, settings);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   private static void checkPort(Settings.Http http) {

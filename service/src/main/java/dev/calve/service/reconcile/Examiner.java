@@ -79,7 +79,12 @@ public final class Examiner {
         limited(
             Decision.decide(
                 current,
-                new Decision.Seen(seen.entry(), seen.status().phase(), seen.lateFiles(), lastWrite),
+                new Decision.Seen(
+                    seen.entry(),
+                    seen.status().phase(),
+                    seen.lateFiles(),
+                    lastWrite,
+                    dryRun -> throttle.call(() -> engine.run(dryRun, Observer.NONE))),
                 clock.instant()),
             seen,
             memory.nextCutover());
@@ -89,29 +94,12 @@ public final class Examiner {
     Rule rule = seen.rule();
     if (step != null && rule != null) {
       String attempt = seen.attempt(step, seen.entry().iceberg() ? null : lastWrite.fresh());
-      boolean due =
-          !repeats(known, attempt, step, hint, seen)
-              && (step != Decision.Step.EVOLVE || needed(rehearse(seen, rule)));
-      work = due ? new Verdict.Work(request(table, step, rule, false), attempt) : null;
-    }
-    TableStatus status = status(seen, known, decision, work != null);
-    if (step == null
-        && rule != null
-        && rule.evolution() != null
-        && status.phase() != Phase.CONVERTING
-        && seen.entry().iceberg()
-        && !seen.entry().flag(Decision.SKIP_PROPERTY)) {
-      // The rule only observes, or waits for its window: show what it would do.
-      TableStatus plan = rehearse(seen, rule);
-      status =
-          needed(plan)
-              ? status
-                  .withEvolution(plan.evolution())
-                  .withSummary(decision.reason() + " " + plan.summary())
-              : status;
+      if (!repeats(known, attempt, step, hint, seen)) {
+        work = new Verdict.Work(request(table, step, rule), attempt);
+      }
     }
     return new Verdict(
-        status,
+        status(seen, known, decision, work != null),
         seen.basis(),
         seen.catalogBytes(),
         work,
@@ -120,20 +108,9 @@ public final class Examiner {
         alarming(seen, work));
   }
 
-  private static Request request(TableName table, Decision.Step step, Rule rule, boolean dryRun) {
-    return new Request(table, Action.valueOf(step.name()), rule.options(), dryRun)
+  private static Request request(TableName table, Decision.Step step, Rule rule) {
+    return Request.of(table, Action.valueOf(step.name()), rule.options())
         .withEvolution(step == Decision.Step.EVOLVE ? rule.evolution() : null);
-  }
-
-  /** Only the table's metadata can tell whether a rule's evolution has anything left to do. */
-  private TableStatus rehearse(Sighting seen, Rule rule) {
-    Request dryRun = request(seen.entry().name(), Decision.Step.EVOLVE, rule, true);
-    return throttle.call(() -> engine.run(dryRun, Observer.NONE));
-  }
-
-  private static boolean needed(TableStatus plan) {
-    return plan.phase() == Phase.BLOCKED
-        || (plan.evolution() != null && plan.evolution().hasWork());
   }
 
   private static Decision limited(Decision decision, Sighting seen, @Nullable Instant next) {
@@ -178,7 +155,13 @@ public final class Examiner {
     if (status.phase() == Phase.HIVE && decision.step() == null) {
       return status.withPhase(waits ? Phase.QUEUED : Phase.HIVE).withSummary(decision.reason());
     }
-    return status;
+    Rule rule = seen.rule();
+    boolean evolves = rule != null && rule.evolution() != null && seen.entry().iceberg();
+    // What a rule would do, or waits to do. Once it has, the job's own summary says more.
+    boolean heldBack = waits || (rule != null && rule.mode() == Rule.Mode.OBSERVE);
+    return evolves && heldBack && decision.step() == null
+        ? status.withSummary(decision.reason())
+        : status;
   }
 
   /** Late files that the policy takes in are expected, and no alarm. */
