@@ -21,6 +21,7 @@ CREATE TABLE table_finding (
   code VARCHAR NOT NULL,
   name VARCHAR NOT NULL,
   severity VARCHAR NOT NULL,
+  remedy VARCHAR NOT NULL,
   PRIMARY KEY (code, name)
 );
 CREATE INDEX table_finding_name ON table_finding (name);

@@ -305,7 +305,7 @@ class ServiceTest {
     stores.fleet().sample();
     Overview overview = service.overviews().current();
     assertThat(overview.findings())
-        .containsExactly(new Fleet.FindingCount("VIEW", Severity.BLOCKER, 1, 0));
+        .containsExactly(new Fleet.FindingCount("VIEW", Severity.BLOCKER, 1, 0, "Fix it."));
     assertThat(overview.samples()).extracting(Fleet.Sample::tables).containsExactly(5L);
 
     engine.tables.remove(TableName.parse("web.c"));

@@ -20,8 +20,7 @@ public final class Fleet {
   /** The tables in one phase. Their bytes count as far as they are known. */
   public record PhaseCount(Phase phase, long tables, long bytes) {}
 
-  /** The tables that have one finding. */
-  public record FindingCount(String code, Severity severity, long tables, long bytes) {}
+  /** The tables that have one finding, and the remedy for one of them. */ public record FindingCount(String code, Severity severity, long tables, long bytes, String remedy) {}
 
   /** How far the fleet had come at one time. */
   public record Sample(
@@ -45,7 +44,7 @@ public final class Fleet {
     return database.list(
         FindingCount.class,
         """
-        SELECT code, severity, COUNT(*) AS tables, SUM(bytes) AS bytes
+        SELECT code, severity, COUNT(*) AS tables, SUM(bytes) AS bytes, MIN(remedy) AS remedy
         FROM table_finding JOIN table_state ON table_state.name = table_finding.name
         GROUP BY code, severity ORDER BY COUNT(*) DESC, code
         """);

@@ -124,14 +124,12 @@ public final class Tables {
 
   private void announce(TableStatus status, boolean fresh) {
     database.update("DELETE FROM table_finding WHERE name = ?", status.table());
-    Map<Code, Severity> gravest = new EnumMap<>(Code.class);
+    Map<Code, Finding> gravest = new EnumMap<>(Code.class);
     for (Finding finding : status.findings()) {
-      gravest.merge(finding.code(), finding.severity(), (a, b) -> a.compareTo(b) > 0 ? a : b);
+      gravest.merge(finding.code(), finding, (a, b) -> a.severity().compareTo(b.severity()) >= 0 ? a : b);
     }
     database.batch(
-        "INSERT INTO table_finding (code, name, severity) VALUES (?, ?, ?)",
-        gravest.entrySet(),
-        finding -> List.of(finding.getKey(), status.table(), finding.getValue()));
+        "INSERT INTO table_finding (code, name, severity, remedy) VALUES (?, ?, ?, ?)", gravest.values(), finding -> List.of(finding.code(), status.table(), finding.severity(), finding.remedy()));
     outbox.add(status);
     if (!fresh || !Set.of(Phase.HIVE, Phase.ICEBERG).contains(status.phase())) {
       LOG.info("{} is {}. {}", status.table(), status.phase().label(), message(status));

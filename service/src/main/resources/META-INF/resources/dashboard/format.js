@@ -1,0 +1,24 @@
+export const PHASES = [
+  'finalized', 'converted', 'evolving', 'iceberg', 'shadowing', 'converting', 'queued',
+  'blocked', 'failed', 'rolled-back', 'hive',
+];
+
+export const number = (value) => value.toLocaleString('en-US');
+
+export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? '' : 's'}`;
+
+export const percent = (part, whole) => `${whole ? Math.floor((100 * part) / whole) : 0}%`;
+
+export function bytes(value) {
+  const power = value < 1024 ? 0 : Math.floor(Math.log2(value) / 10);
+  const unit = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB', 'EiB'][power];
+  return `${Number((value / 1024 ** power).toFixed(1))} ${unit}`;
+}
+
+export function span(seconds) {
+  if (seconds < 90) return `${Math.round(seconds)} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
+}
+
+export const time = (instant) =>
+  new Date(instant).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
