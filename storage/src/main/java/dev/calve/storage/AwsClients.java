@@ -81,7 +81,7 @@ public final class AwsClients {
     return builder.region(region);
   }
 
-  private AwsCredentialsProvider credentials(String service, Region region) {
+  AwsCredentialsProvider credentials(String service, Region region) {
     Optional<AwsCredentialsProvider> keys = Optional.empty();
     Optional<String> role = settings.conf("client.assume-role.arn");
     if (service.equals("s3")) {

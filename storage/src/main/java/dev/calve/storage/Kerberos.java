@@ -19,6 +19,10 @@ public final class Kerberos {
   /** Logs in, unless that is done, and renews a ticket that is about to expire. */
   public static synchronized void logIn(StorageSettings settings) {
     try {
+      // Java alone does not look at the variable that every other Kerberos client honours.
+      settings
+          .variable("KRB5_CONFIG")
+          .ifPresent(file -> System.getProperties().putIfAbsent("java.security.krb5.conf", file));
       if (!UserGroupInformation.isSecurityEnabled()) {
         Configuration hadoop = new Configuration();
         settings.hadoop().forEach(hadoop::set);

@@ -310,12 +310,20 @@ final class S3Store implements Store {
 
   @Override
   public SeekableInputStream open(String location) {
-    return streams.newInputFile(location).newStream();
+    return streams.newInputFile(whole(location)).newStream();
   }
 
   @Override
   public OutputStream create(String location) {
-    return streams.newOutputFile(location).createOrOverwrite();
+    return streams.newOutputFile(whole(location)).createOrOverwrite();
+  }
+
+  private static String whole(String location) {
+    if (!PortablePaths.readable(location)) {
+      throw CalveException.failed(
+          "Iceberg cannot use %s: it ends an S3 key at # or ?.".formatted(location));
+    }
+    return location;
   }
 
   @Override

@@ -5,9 +5,11 @@ import java.util.TreeMap;
 
 /** Adds what S3A needs to the user's Hadoop settings, which always win. */
 final class S3aSettings {
+  /** Goes before the settings that {@link S3aCredentials} needs. */
+  static final String LENT = "calve.aws.";
+
   private static final String PACKAGE = "org.apache.hadoop.fs.s3a.";
-  private static final String DEFAULT_CHAIN =
-      "com.amazonaws.auth.DefaultAWSCredentialsProviderChain";
+  private static final String PROVIDER = "fs.s3a.aws.credentials.provider";
   private static final Map<String, String> FROM_ICEBERG =
       Map.of(
           "s3.access-key-id", "fs.s3a.access.key",
@@ -34,31 +36,30 @@ final class S3aSettings {
       hadoop.put("fs.s3a.path.style.access", "true");
     }
     FROM_ICEBERG.forEach((from, to) -> settings.conf(from).ifPresent(v -> hadoop.put(to, v)));
-    String providers = "fs.s3a.aws.credentials.provider";
-    if (settings.conf("client.assume-role.arn").isPresent()) {
-      hadoop.put(providers, PACKAGE + "auth.AssumedRoleCredentialProvider");
-      aws.endpoint("sts")
-          .ifPresent(sts -> hadoop.put("fs.s3a.assumed.role.sts.endpoint", "" + sts));
-      aws.endpoint("sts")
-          .flatMap(sts -> aws.region())
-          .ifPresent(region -> hadoop.put("fs.s3a.assumed.role.sts.endpoint.region", region));
-      providers = "fs.s3a.assumed.role.credentials.provider";
-    }
-    // S3A's own default knows neither profiles nor web identity tokens.
-    if (onClassPath(DEFAULT_CHAIN)) {
-      hadoop.put(
-          providers,
-          String.join(
-              ",",
-              PACKAGE + "TemporaryAWSCredentialsProvider",
-              PACKAGE + "SimpleAWSCredentialsProvider",
-              DEFAULT_CHAIN));
+    if (canLendCredentials()) {
+      hadoop.put(PROVIDER, S3aSettings.class.getPackageName() + ".S3aCredentials");
+      settings
+          .conf()
+          .forEach(
+              (key, value) -> {
+                if (key.startsWith("client.") || key.equals("sts.endpoint")) {
+                  hadoop.put(LENT + key, value);
+                }
+              });
+    } else if (settings.conf("client.assume-role.arn").isPresent()) {
+      hadoop.put(PROVIDER, PACKAGE + "auth.AssumedRoleCredentialProvider");
     }
     // Otherwise a reader of a missing bucket or with a dead endpoint retries for many minutes.
     hadoop.put("fs.s3a.attempts.maximum", "5");
     hadoop.put("fs.s3a.retry.limit", "3");
     hadoop.putAll(settings.hadoop());
     return hadoop;
+  }
+
+  /** On a cluster, S3A cannot see the job's classes, and the cluster's own set-up applies. */
+  private static boolean canLendCredentials() {
+    return onClassPath("com.amazonaws.auth.AWSCredentialsProvider")
+        && ClassLoader.getSystemClassLoader().equals(S3aSettings.class.getClassLoader());
   }
 
   private static boolean onClassPath(String className) {

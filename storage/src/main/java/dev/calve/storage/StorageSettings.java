@@ -17,7 +17,8 @@ public final class StorageSettings implements Serializable {
   private static final String SPARK_PREFIX = "spark.hadoop.";
   private static final List<String> HADOOP_PREFIXES =
       List.of("fs.", "dfs.", "hadoop.", "ipc.", "io.");
-  private static final List<String> VARIABLE_PREFIXES = List.of("AWS_", "HADOOP_", "HIVE_");
+  private static final List<String> VARIABLE_PREFIXES =
+      List.of("AWS_", "HADOOP_", "HIVE_", "KRB5_");
 
   private final Map<String, String> conf;
   private final Map<String, String> variables = new TreeMap<>();

@@ -50,7 +50,7 @@ abstract class StorageContract {
   void listsNamesExactlyAsWritten() {
     String folder = newFolder();
     List<String> names =
-        List.of(folder + "/k=a%2Fb/part 1", folder + "/k=x+y#z?/_hidden", folder + "/top");
+        List.of(folder + "/k=a%2Fb/part 1", folder + "/k=x+y&ü/_hidden", folder + "/top");
     names.forEach(name -> storage().write(name, bytes("abc")));
     storage().write(folder + "-beside/other", bytes("abc"));
 
@@ -58,7 +58,7 @@ abstract class StorageContract {
     assertThat(files(folder + "/")).containsExactlyInAnyOrderElementsOf(names);
     assertThat(storage().children(folder))
         .extracting(file -> file.name() + ":" + file.folder())
-        .containsExactlyInAnyOrder("k=a%2Fb:true", "k=x+y#z?:true", "top:false");
+        .containsExactlyInAnyOrder("k=a%2Fb:true", "k=x+y&ü:true", "top:false");
     for (String name : names) {
       assertThat(storage().stat(name).orElseThrow().size()).isEqualTo(3);
       assertThat(storage().io().newInputFile(name).newStream()).hasContent("abc");

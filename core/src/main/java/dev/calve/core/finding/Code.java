@@ -60,6 +60,7 @@ public enum Code {
 
   // The catalog and the storage
   ARCHIVED_FILES(Weight.FIRM),
+  UNPORTABLE_PATH(Weight.FIRM),
   LIFECYCLE_RULE(Weight.RISK),
   LIFECYCLE_UNKNOWN(Weight.RISK),
   RESOURCE_LINK(Weight.FIRM),

@@ -1,0 +1,169 @@
+package dev.calve.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.calve.core.CalveException;
+import dev.calve.core.finding.Finding;
+import dev.calve.sandbox.aws.Minio;
+import dev.calve.sandbox.process.Ports;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.LegacyMd5Plugin;
+import software.amazon.awssdk.services.s3.S3Client;
+
+@Tag("external")
+class S3StorageTest extends StorageContract {
+  private static Minio minio;
+  private static Storage storage;
+  private static S3Client raw;
+
+  @BeforeAll
+  static void start(@TempDir Path folder) {
+    minio = new Minio(folder, "lake", "expiring");
+    storage = Storages.open(Map.of(), minio.environment());
+    raw =
+        new AwsClients(new StorageSettings(Map.of(), minio.environment()))
+            .configure(S3Client.builder(), "s3", Region.of(Minio.REGION))
+            .forcePathStyle(true)
+            .addPlugin(LegacyMd5Plugin.create())
+            .build();
+  }
+
+  @AfterAll
+  static void stop() {
+    minio.close();
+  }
+
+  @Override
+  Storage storage() {
+    return storage;
+  }
+
+  @Override
+  String newFolder() {
+    return "s3://lake/" + UUID.randomUUID();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"s3", "s3a", "s3n"})
+  void ignoresFolderMarkersUnderEveryScheme(String scheme) {
+    for (String key : List.of("/", "/a/", "/a_$folder$", "/a/data")) {
+      raw.putObject(r -> r.bucket("lake").key(scheme + key), RequestBody.empty());
+    }
+    String folder = scheme + "://lake/" + scheme;
+
+    assertThat(files(folder)).containsExactly(folder + "/a/data");
+    assertThat(storage.children(folder)).extracting(StoredFile::name).containsExactly("a");
+  }
+
+  @Test
+  void aKeyThatIcebergWouldCutShortIsListedButNeverOpened() {
+    String folder = newFolder();
+    storage.write(folder + "/a#b?c", bytes("x"));
+
+    assertThat(files(folder)).containsExactly(folder + "/a#b?c");
+    assertThatThrownBy(() -> storage.io().newOutputFile(folder + "/d#e").create())
+        .hasMessageContaining("ends an S3 key");
+  }
+
+  @Test
+  void listsBeyondOnePage() {
+    String folder = newFolder();
+    IntStream.range(0, 1010).parallel().forEach(i -> storage.write(folder + "/" + i, bytes("x")));
+
+    assertThat(files(folder)).hasSize(1010).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void takesS3aSettingsToo() {
+    Storage configured =
+        Storages.open(
+            Map.of(
+                "spark.hadoop.fs.s3a.endpoint", minio.endpoint().replace("http://", ""),
+                "fs.s3a.connection.ssl.enabled", "false",
+                "fs.s3a.endpoint.region", Minio.REGION,
+                "fs.s3a.access.key", Minio.ACCESS_KEY,
+                "fs.s3a.secret.key", Minio.SECRET_KEY),
+            Map.of());
+
+    assertThat(configured.writeOnce(newFolder() + "/a", bytes("x"))).isTrue();
+  }
+
+  @Test
+  void anExpiryRuleBlocksOnlyTheTablesThatItCovers() {
+    raw.putBucketLifecycleConfiguration(
+        r ->
+            r.bucket("expiring")
+                .lifecycleConfiguration(
+                    c ->
+                        c.rules(
+                            rule ->
+                                rule.id("old")
+                                    .status("Enabled")
+                                    .filter(f -> f.prefix("logs/"))
+                                    .expiration(e -> e.days(30)))));
+
+    assertThat(storage.findings("s3://expiring/logs/t", "s3://expiring/logs/t-calve/x"))
+        .filteredOn(Finding::blocks)
+        .singleElement()
+        .extracting(Finding::message)
+        .asString()
+        .contains("'old'", "after 30 days");
+    assertThat(storage.findings("s3://expiring/sales/t", "s3://lake/x")).noneMatch(Finding::blocks);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "AWS_SECRET_ACCESS_KEY, hush, lake, credentials are wrong",
+    "AWS_ACCESS_KEY_ID, nobody, lake, credentials are wrong",
+    "AWS_REGION, us-west-2, lake, Set AWS_REGION",
+    "AWS_OTHER, x, absent, NoSuchBucket"
+  })
+  void badInputNamesTheActionAndTheResource(
+      String variable, String value, String bucket, String reason) {
+    Map<String, String> environment = new HashMap<>(minio.environment());
+    environment.put(variable, value);
+    Storage broken = Storages.open(Map.of(), environment);
+    String location = "s3://" + bucket + "/t";
+    List<Runnable> calls =
+        List.of(
+            () -> broken.children(location),
+            () -> broken.stat(location),
+            () -> broken.read(location),
+            () -> broken.writeOnce(location, bytes("x")));
+
+    for (Runnable call : calls) {
+      assertThatThrownBy(call::run)
+          .isInstanceOf(CalveException.class)
+          .hasMessageContainingAll("Cannot ", location, reason)
+          .hasMessageNotContaining("hush");
+    }
+  }
+
+  @Test
+  void aDeadEndpointIsUnavailable() {
+    Storage dead =
+        Storages.open(
+            Map.of("s3.endpoint", "http://127.0.0.1:" + Ports.free()), minio.environment());
+
+    assertThatThrownBy(() -> dead.children("s3://lake/t"))
+        .isInstanceOfSatisfying(
+            CalveException.class,
+            e -> assertThat(e.kind()).isEqualTo(CalveException.Kind.UNAVAILABLE));
+  }
+}
