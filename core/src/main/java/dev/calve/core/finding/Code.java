@@ -78,6 +78,23 @@ public enum Code {
   PARTITION_OVERWRITES(Weight.RISK),
 
   // The cut-over and after it
+  WRITER_ACTIVE(Weight.FIRM),
+  NAME_TAKEN(Weight.FIRM),
+  NO_SNAPSHOT(Weight.FIRM),
+  SNAPSHOT_WRITTEN(Weight.RISK),
+  NOT_CONVERTED(Weight.FIRM),
+  LATE_FILES(Weight.FIRM),
+  MISSING_FILES(Weight.FIRM),
+  LATE_OVERWRITE(Weight.FIRM),
+  FENCE_REMOVED(Weight.FIRM),
+  GC_ENABLED(Weight.FIRM),
+  MOST_DATA_REMOVED(Weight.FIRM),
+  METADATA_LOST(Weight.FIRM),
+  REVERTED_TO_HIVE(Weight.RISK),
+  ENTRY_DROPPED(Weight.FIRM),
+  CANNOT_ROLL_BACK(Weight.FIRM),
+  WRITES_DISCARDED(Weight.FIRM),
+  FILES_SHARED(Weight.FIRM),
 
   // The run
   FAILED(Weight.FIRM);

@@ -13,11 +13,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Inspects a Hive table's files, and builds and verifies a {@link Mirror} of them.
  *
- * @param partitions the files that hold the partitions, page by page
+ * @param partitions the files that hold the partitions, page by page; a table without keys has one
  * @param declaredTypesRule whether the catalog's column types count even where a SerDe reports
  *     others, as in Athena
  * @param output where to build; null for a plan alone
  * @param base an earlier mirror, whose files need no second look
+ * @param partial whether further partitions follow in a later job
  * @param fixedMapping whether the base's name mapping must stay as it is
  */
 public record ConvertJob(
@@ -27,7 +28,8 @@ public record ConvertJob(
     boolean declaredTypesRule,
     @Nullable Output output,
     @Nullable Mirror base,
-    boolean fixedMapping)
+    boolean fixedMapping,
+    boolean partial)
     implements Job<ConvertJob.Result> {
 
   /**

@@ -1,5 +1,7 @@
 package dev.calve.core.job;
 
+import java.time.Duration;
+
 /**
  * The folder through which a coordinator and one worker talk. The coordinator writes {@code inbox/}
  * and {@code coordinator}; the worker writes {@code outbox/} and {@code heartbeat}.
@@ -7,6 +9,23 @@ package dev.calve.core.job;
 public record Mailbox(String folder) {
   /** The class that a runner starts, with the mailbox's folder as its one argument. */
   public static final String WORKER_CLASS = "dev.calve.jobs.worker.Worker";
+
+  /** A runner passes each of calve's settings to the worker as a Spark setting with this prefix. */
+  public static final String CONF_PREFIX = "spark.calve.conf.";
+
+  /**
+   * The local runner passes them as JSON in this variable, which keeps secrets off the command
+   * line.
+   */
+  public static final String CONF_VARIABLE = "CALVE_WORKER_CONF";
+
+  /** The setting for how long a worker stays without work. */
+  public static final String IDLE_SECONDS = "calve.worker.idle-seconds";
+
+  /** How often either side looks for news. Remote storage charges for each look. */
+  public Duration pollInterval() {
+    return Duration.ofMillis(folder.startsWith("file:") ? 20 : 250);
+  }
 
   public String inbox() {
     return folder + "/inbox";

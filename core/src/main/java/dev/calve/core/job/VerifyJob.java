@@ -7,7 +7,8 @@ import dev.calve.core.table.HiveTable;
 import java.util.List;
 
 /** Compares a mirror with the source files that its inventory lists. */
-public record VerifyJob(HiveTable table, Options options, boolean declaredTypesRule, Mirror mirror)
+public record VerifyJob(
+    HiveTable table, Options options, boolean declaredTypesRule, Mirror mirror, long partitions)
     implements Job<VerifyJob.Result> {
   /** The findings are empty when all is well. */
   public record Result(Evidence evidence, List<Finding> findings) {}

@@ -8,6 +8,11 @@ public enum Action {
   ASSESS,
   MIGRATE,
   VERIFY,
+  SNAPSHOT,
+  SYNC,
+  CUTOVER,
+  ROLLBACK,
+  FINALIZE,
   EVOLVE,
   EXPLAIN;
 

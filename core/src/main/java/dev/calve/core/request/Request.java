@@ -3,6 +3,7 @@ package dev.calve.core.request;
 import dev.calve.core.evolve.Evolution;
 import dev.calve.core.explain.Query;
 import dev.calve.core.table.TableName;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +18,15 @@ public record Request(
     Options options,
     boolean dryRun,
     @Nullable Evolution evolution,
-    @Nullable Query query) {
+    @Nullable Query query,
+    Lifecycle lifecycle) {
+  public Request {
+    // JSON may leave it out.
+    lifecycle = Objects.requireNonNullElse(lifecycle, Lifecycle.DEFAULTS);
+  }
+
   public Request(TableName table, Action action, Options options, boolean dryRun) {
-    this(table, action, options, dryRun, null, null);
+    this(table, action, options, dryRun, null, null, Lifecycle.DEFAULTS);
   }
 
   public static Request of(TableName table, Action action, Options options) {
@@ -27,10 +34,14 @@ public record Request(
   }
 
   public Request withEvolution(@Nullable Evolution evolution) {
-    return new Request(table, action, options, dryRun, evolution, query);
+    return new Request(table, action, options, dryRun, evolution, query, lifecycle);
+  }
+
+  public Request withLifecycle(Lifecycle lifecycle) {
+    return new Request(table, action, options, dryRun, evolution, query, lifecycle);
   }
 
   public Request withQuery(@Nullable Query query) {
-    return new Request(table, action, options, dryRun, evolution, query);
+    return new Request(table, action, options, dryRun, evolution, query, lifecycle);
   }
 }

@@ -2,6 +2,7 @@ package dev.calve.core.status;
 
 import dev.calve.core.request.VerifyLevel;
 import java.time.Instant;
+import java.util.HexFormat;
 
 /**
  * What a verification covered. All files and rows are accounted for; some or all are compared.
@@ -18,4 +19,22 @@ public record Evidence(
     long filesCompared,
     long rowsCompared,
     long filteredReads,
-    String checksum) {}
+    String checksum) {
+
+  /** This verification of further files, counted together with that of the files before them. */
+  public Evidence after(Evidence earlier) {
+    long sum =
+        HexFormat.fromHexDigitsToLong(checksum) + HexFormat.fromHexDigitsToLong(earlier.checksum);
+    return new Evidence(
+        level,
+        verifiedAt,
+        partitions,
+        files,
+        rows,
+        Math.max(shapes, earlier.shapes),
+        filesCompared + earlier.filesCompared,
+        rowsCompared + earlier.rowsCompared,
+        filteredReads + earlier.filteredReads,
+        HexFormat.of().toHexDigits(sum));
+  }
+}

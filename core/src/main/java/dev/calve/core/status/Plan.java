@@ -17,6 +17,23 @@ public record Plan(
     @Nullable Instant lastWrite,
     List<ColumnPlan> columns) {
 
+  /** For a table that was refused before its files were looked at. */
+  public static final Plan NONE = new Plan(Strategy.NONE, 0, 0, 0, 0, 0, null, List.of());
+
+  /** This plan for further files, counted together with the plan for those before them. */
+  public Plan after(Plan earlier) {
+    long rewritten = Math.min(files, filesToRewrite + earlier.filesToRewrite);
+    return new Plan(
+        rewritten > 0 ? Strategy.REWRITE : strategy,
+        partitions,
+        files,
+        bytes,
+        rewritten,
+        Math.min(bytes, bytesToRewrite + earlier.bytesToRewrite),
+        lastWrite,
+        columns);
+  }
+
   /** What becomes of the files. */
   public enum Strategy {
     /** Every file is referenced where it lies. */

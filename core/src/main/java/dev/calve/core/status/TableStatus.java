@@ -230,4 +230,23 @@ public record TableStatus(
         evolution,
         explanation);
   }
+
+  public TableStatus withRollBack(boolean canRollBack) {
+    return new TableStatus(
+        catalog,
+        table,
+        phase,
+        format,
+        canRollBack,
+        owner,
+        sequence,
+        updatedAt,
+        findings,
+        summary,
+        plan,
+        evidence,
+        history,
+        evolution,
+        explanation);
+  }
 }

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -29,6 +30,13 @@ public final class Documents {
   public static boolean writeOnce(Storage storage, String location, Object content) {
     byte[] json = Json.bytes(new Written(VERSION, content));
     return storage.writeOnce(location, location.endsWith(".gz") ? gzip(json) : json);
+  }
+
+  /** Writes under a new name in a folder, and returns the location. */
+  static String writePage(Storage storage, String folder, Object content) {
+    String location = folder + "/" + UUID.randomUUID() + ".json.gz";
+    writeOnce(storage, location, content);
+    return location;
   }
 
   public static <T> T read(Storage storage, String location, Class<T> type) {

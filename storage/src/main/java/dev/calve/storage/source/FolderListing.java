@@ -6,12 +6,12 @@ import dev.calve.core.table.Locations;
 import dev.calve.core.table.Partition;
 import dev.calve.storage.Storage;
 import dev.calve.storage.StoredFile;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,8 @@ public record FolderListing(
     List<SourceFile> files,
     List<String> unread,
     @Nullable String foreign,
-    @Nullable StoredFile staging) {
+    @Nullable StoredFile staging)
+    implements Serializable {
 
   private static final Pattern STAGING =
       Pattern.compile(
@@ -50,7 +51,7 @@ public record FolderListing(
           List<String> folders =
               entry.folder() ? path : path.subList(0, Math.max(0, path.size() - 1));
           folders.stream()
-              .filter(FOREIGN.asMatchPredicate())
+              .filter(FolderListing::isForeign)
               .forEach(name -> foreign.add(folder + "/" + name));
           if (folders.stream().anyMatch(FolderListing::isStaging)) {
             staged.add(entry);
@@ -70,12 +71,7 @@ public record FolderListing(
           }
         };
     if (!folder.isEmpty()) {
-      AtomicBoolean found = new AtomicBoolean();
-      storage.walk(folder, sort.andThen(entry -> found.set(true)));
-      if (!found.get()) {
-        // Readers also take a single file as a location.
-        storage.stat(folder).filter(entry -> !entry.folder()).ifPresent(sort);
-      }
+      storage.walk(folder, sort);
     }
     return new FolderListing(
         files,
@@ -89,6 +85,11 @@ public record FolderListing(
     return Arrays.stream(location.substring(folder.length()).split("/", -1))
         .filter(name -> !name.isEmpty())
         .toList();
+  }
+
+  /** Whether a folder of this name belongs to Hive ACID, Delta Lake, Hudi or a Spark stream. */
+  public static boolean isForeign(String name) {
+    return FOREIGN.matcher(name).matches();
   }
 
   public static boolean isStaging(String name) {

@@ -5,7 +5,6 @@ import dev.calve.core.table.Partition;
 import dev.calve.storage.Storage;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 
 /** Partitions on storage, a page to a file, so that nobody holds them all. */
 public final class PartitionPages {
@@ -25,9 +24,7 @@ public final class PartitionPages {
                 p ->
                     new Row(p.values(), p.location(), layouts.numberOf(p.layout()), p.properties()))
             .toList();
-    String location = folder + "/" + UUID.randomUUID() + ".json.gz";
-    Documents.writeOnce(storage, location, new Page(layouts.values(), rows));
-    return location;
+    return Documents.writePage(storage, folder, new Page(layouts.values(), rows));
   }
 
   public static List<Partition> read(Storage storage, String location) {

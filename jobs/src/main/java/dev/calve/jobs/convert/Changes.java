@@ -1,0 +1,121 @@
+package dev.calve.jobs.convert;
+
+import dev.calve.core.finding.Code;
+import dev.calve.core.job.Mirror;
+import dev.calve.core.table.Locations;
+import dev.calve.jobs.Conversion;
+import dev.calve.jobs.JobContext;
+import dev.calve.jobs.Trouble;
+import dev.calve.jobs.inspect.Inspected;
+import dev.calve.jobs.inspect.Inspector;
+import dev.calve.jobs.verify.Inventory;
+import dev.calve.storage.source.InFlight;
+import dev.calve.storage.source.InventoryEntry;
+import dev.calve.storage.source.SourceFile;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.util.LongAccumulator;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/** Sets a listing against an earlier inventory, and inspects the files that are new. */
+final class Changes {
+  /** Also the most files in a manifest, which keeps manifests near Iceberg's own target size. */
+  private static final int FILES_PER_TASK = 5_000;
+
+  /** A file as it is listed now, or as the inventory has it. */
+  private record Sighting(SourceFile file, @Nullable InventoryEntry entry)
+      implements Serializable {}
+
+  private record Slot(SourceFile file, @Nullable Change settled, boolean shared) {}
+
+  private Changes() {}
+
+  static JavaRDD<Change> of(
+      JobContext job,
+      Conversion conversion,
+      Safeguards safeguards,
+      TableListing listing,
+      @Nullable Mirror base) {
+    JavaRDD<Sighting> sightings = listing.files().map(file -> new Sighting(file, null));
+    if (base != null) {
+      sightings =
+          sightings.union(
+              Inventory.read(job, base.inventory())
+                  .map(entry -> new Sighting(entry.file(), entry)));
+    }
+    long files = listing.totals().files();
+    LongAccumulator done = job.step("inspecting", files);
+    // Sorting brings a shared file's sightings together, and a partition's files into one manifest.
+    return sightings
+        .mapToPair(
+            sighting -> new Tuple2<>(Locations.canonical(sighting.file().location()), sighting))
+        .sortByKey(true, job.tasksFor(files, FILES_PER_TASK))
+        .mapPartitions(
+            sorted -> {
+              Map<String, List<Sighting>> byFile = new LinkedHashMap<>();
+              sorted.forEachRemaining(
+                  pair ->
+                      byFile
+                          .computeIfAbsent(pair._1(), absent -> new ArrayList<>())
+                          .add(pair._2()));
+              Inspector inspector = new Inspector(conversion, safeguards::looksFor);
+              List<Change> changes = new ArrayList<>();
+              InFlight.map(
+                      byFile.values().stream().flatMap(same -> slots(same).stream()).iterator(),
+                      slot -> slot.file().location(),
+                      slot ->
+                          Optional.ofNullable(slot.settled())
+                              .or(
+                                  () ->
+                                      inspector
+                                          .inspect(slot.file(), slot.shared())
+                                          .map(Change.Added::new)))
+                  .forEachRemaining(change -> change.ifPresent(changes::add));
+              done.add(changes.size());
+              return changes.iterator();
+            });
+  }
+
+  private static List<Slot> slots(List<Sighting> sightings) {
+    Map<UUID, SourceFile> listed = new TreeMap<>();
+    sightings.stream()
+        .filter(sighting -> sighting.entry() == null)
+        .forEach(sighting -> listed.put(sighting.file().identity(), sighting.file()));
+    boolean nested =
+        listed.values().stream().map(file -> Locations.canonical(file.folder())).distinct().count()
+            > 1;
+    List<Slot> slots = new ArrayList<>();
+    boolean referenced = false;
+    for (Sighting sighting : sightings) {
+      InventoryEntry entry = sighting.entry();
+      if (entry != null) {
+        boolean kept = listed.remove(entry.file().identity()) != null;
+        referenced |= kept && !entry.rewritten();
+        slots.add(
+            new Slot(
+                entry.file(), kept ? new Change.Kept(entry) : new Change.Removed(entry), false));
+      }
+    }
+    for (SourceFile file : listed.values()) {
+      Trouble overlap =
+          new Trouble(
+              Code.OVERLAPPING_LOCATIONS,
+              "one partition's folder lies inside another's, and engines differ on whether it counts twice");
+      slots.add(
+          new Slot(
+              file,
+              nested ? new Change.Added(Inspected.unreadable(file, overlap)) : null,
+              referenced));
+      referenced = true;
+    }
+    return slots;
+  }
+}

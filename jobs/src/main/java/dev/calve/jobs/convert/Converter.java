@@ -1,0 +1,217 @@
+package dev.calve.jobs.convert;
+
+import dev.calve.core.finding.Code;
+import dev.calve.core.finding.Finding;
+import dev.calve.core.job.ConvertJob;
+import dev.calve.core.job.ConvertJob.Output;
+import dev.calve.core.job.ConvertJob.Result;
+import dev.calve.core.job.Mirror;
+import dev.calve.core.request.Options;
+import dev.calve.core.status.Evidence;
+import dev.calve.core.status.Plan;
+import dev.calve.core.status.Plan.Strategy;
+import dev.calve.jobs.Conversion;
+import dev.calve.jobs.JobContext;
+import dev.calve.jobs.Refusal;
+import dev.calve.jobs.Tally;
+import dev.calve.jobs.inspect.NameMappings;
+import dev.calve.jobs.verify.Verification;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link ConvertJob}: list, inspect, choose, build, verify. */
+public final class Converter {
+  private static final long REWRITTEN_BYTES_PER_TASK = 256L << 20;
+
+  private final JobContext job;
+  private final ConvertJob request;
+  private final Safeguards safeguards;
+  private final Conversion conversion;
+  private final @Nullable TableMetadata base;
+  private final TableListing.Totals listed;
+  private final JavaRDD<Change> changes;
+  private final Survey survey;
+  private final Choices choices;
+
+  private Converter(
+      JobContext job,
+      ConvertJob request,
+      Safeguards safeguards,
+      Conversion conversion,
+      @Nullable TableMetadata base,
+      TableListing.Totals listed,
+      JavaRDD<Change> changes) {
+    this.job = job;
+    this.request = request;
+    this.safeguards = safeguards;
+    this.conversion = conversion;
+    this.base = base;
+    this.listed = listed;
+    this.changes = changes;
+    this.survey = changes.aggregate(new Survey(), Survey::add, Survey::plus);
+    NameMapping earlier =
+        base == null
+            ? null
+            : NameMappingParser.fromJson(base.property(TableProperties.DEFAULT_NAME_MAPPING, "[]"));
+    List<String> unmapped = request.base() == null ? List.of() : request.base().unmappedNames();
+    this.choices =
+        new Choices(
+            conversion,
+            survey,
+            () -> new NameMappings(conversion.target(), earlier, unmapped, request.fixedMapping()));
+  }
+
+  public static Result run(JobContext job, ConvertJob request) {
+    return run(job, request, Safeguards.ALL);
+  }
+
+  public static Result run(JobContext job, ConvertJob request, Safeguards safeguards) {
+    TableMetadata base =
+        request.base() == null
+            ? null
+            : TableMetadataParser.read(job.site().storage().io(), request.base().metadata());
+    Conversion conversion;
+    try {
+      conversion =
+          Preparation.of(
+              job,
+              request.table(),
+              request.options(),
+              request.declaredTypesRule(),
+              base == null ? null : base.schema());
+    } catch (Refusal refusal) {
+      return new Result(Plan.NONE, List.of(FileFindings.of(refusal.trouble())), null, null, 0, 0);
+    }
+    try (TableListing listing = new TableListing(job, conversion, request.partitions())) {
+      JavaRDD<Change> changes =
+          Changes.of(job, conversion, safeguards, listing, request.base())
+              .persist(StorageLevel.MEMORY_AND_DISK_SER());
+      try {
+        return new Converter(job, request, safeguards, conversion, base, listing.totals(), changes)
+            .convert();
+      } finally {
+        changes.unpersist(false);
+      }
+    }
+  }
+
+  private Result convert() {
+    NameMapping tried = choices.names(safeguards).mapping();
+    if (safeguards.looksFor(Code.READS_DIFFERENTLY)
+        && !listed.oddities().groups().containsKey(Code.INVALID_SCHEMA)) {
+      choices.trial(job, tried);
+    }
+    while (true) {
+      NameMappings names = choices.names(safeguards);
+      Result planned = result(new Tally(), null, null);
+      Output output = request.output();
+      if (output == null || Finding.anyBlocks(planned.findings())) {
+        return planned;
+      }
+      Builder.Built built = build(output, planned.plan());
+      if (Finding.anyBlocks(FileFindings.of(built.troubles(), request.options()))) {
+        return result(built.troubles(), null, null);
+      }
+      TableMetadata staged =
+          new Staging(conversion, output, base, names.mapping())
+              .stage(built.manifests(), survey.withdrawn);
+      Mirror mirror =
+          new Mirror(
+              staged.metadataFileLocation(),
+              staged.currentSnapshot().snapshotId(),
+              built.inventory(),
+              survey.listing.text(),
+              choices.spareColumns() || (request.base() != null && request.base().spareColumns()),
+              names.unmappedNames());
+      Verification verification = new Verification(job, conversion);
+      Verification.Outcome outcome = verification.run(mirror, Verification.Scope.NEW_FILES);
+      if (outcome.passed() && outcome.files() == survey.listing.files()) {
+        return result(
+            built.troubles(), mirror, verification.evidence(outcome, listed.partitions()));
+      }
+      if (!choices.demote(outcome.misread())) {
+        return result(outcome.passed() ? miscounted(outcome) : outcome.faults(), null, null);
+      }
+      Stream.of(output.metadataFolder(), output.dataFolder(), output.inventoryFolder())
+          .forEach(conversion.storage()::delete);
+    }
+  }
+
+  private Tally miscounted(Verification.Outcome outcome) {
+    Tally tally = new Tally();
+    tally.add(
+        Code.VERIFICATION_FAILED,
+        Tally.Group.of(
+            conversion.source().location(),
+            0,
+            "%d files were listed, and %d accounted for"
+                .formatted(survey.listing.files(), outcome.files())));
+    return tally;
+  }
+
+  private Builder.Built build(Output output, Plan plan) {
+    Builder builder = new Builder(conversion, output, choices.demoted(), safeguards);
+    long tasks =
+        Math.min(plan.filesToRewrite(), plan.bytesToRewrite() / REWRITTEN_BYTES_PER_TASK + 1);
+    JavaRDD<Change> spread =
+        tasks > changes.getNumPartitions() ? changes.repartition(Math.toIntExact(tasks)) : changes;
+    return spread
+        .map(
+            job.counting(
+                plan.filesToRewrite() > 0 ? "rewriting" : "writing manifests",
+                plan.files(),
+                change -> change))
+        .mapPartitions(some -> List.of(builder.build(some)).iterator())
+        .fold(Builder.Built.NOTHING, Builder.Built::plus);
+  }
+
+  private Result result(Tally more, @Nullable Mirror mirror, @Nullable Evidence evidence) {
+    Options options = request.options();
+    Tally all = listed.oddities().plus(choices.troubles()).plus(more);
+    List<Finding> findings = new ArrayList<>(FileFindings.of(all, options));
+    Tally.Group unregistered = all.groups().get(Code.UNREGISTERED_FOLDERS);
+    if (unregistered != null
+        && listed.files() == 0
+        && request.base() == null
+        && !request.partial()) {
+      findings.removeIf(finding -> finding.code() == Code.UNREGISTERED_FOLDERS);
+      findings.add(FileFindings.unregisteredPartitions(unregistered));
+    }
+    Instant lastWrite =
+        survey.listing.files() == 0 ? null : Instant.ofEpochMilli(survey.lastWriteMillis);
+    Optional.ofNullable(lastWrite).flatMap(FileFindings::recentWrites).ifPresent(findings::add);
+    List<Finding> accepted = Finding.accepting(findings, options.accept());
+
+    List<Tally.Group> rewritten =
+        all.groups().entrySet().stream()
+            .filter(e -> FileFindings.mendable(e.getKey()))
+            .map(Map.Entry::getValue)
+            .toList();
+    boolean hopeless =
+        accepted.stream()
+            .anyMatch(finding -> finding.blocks() && !FileFindings.mendable(finding.code()));
+    Plan plan =
+        new Plan(
+            hopeless ? Strategy.NONE : rewritten.isEmpty() ? Strategy.REFERENCE : Strategy.REWRITE,
+            listed.partitions(),
+            survey.listing.files(),
+            survey.bytes,
+            rewritten.stream().mapToLong(Tally.Group::count).sum(),
+            rewritten.stream().mapToLong(Tally.Group::bytes).sum(),
+            lastWrite,
+            conversion.target().columnPlans());
+    return new Result(plan, accepted, mirror, evidence, survey.added, survey.removed);
+  }
+}

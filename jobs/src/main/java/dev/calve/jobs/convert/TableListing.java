@@ -1,0 +1,133 @@
+package dev.calve.jobs.convert;
+
+import dev.calve.core.finding.Code;
+import dev.calve.core.schema.Source;
+import dev.calve.core.table.Locations;
+import dev.calve.core.table.Partition;
+import dev.calve.jobs.Conversion;
+import dev.calve.jobs.JobContext;
+import dev.calve.jobs.Site;
+import dev.calve.jobs.Tally;
+import dev.calve.storage.source.FolderListing;
+import dev.calve.storage.source.InFlight;
+import dev.calve.storage.source.PartitionPages;
+import dev.calve.storage.source.SourceFile;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.storage.StorageLevel;
+
+/** Lists every partition's files on the cluster, and notes what is odd about the folders. */
+final class TableListing implements AutoCloseable {
+  private static final int PARTITIONS_PER_TASK = 500;
+
+  private record Listed(Partition partition, FolderListing listing) implements Serializable {}
+
+  /** The listing's totals. */
+  record Totals(long partitions, long files, Tally oddities) implements Serializable {
+    Totals plus(Totals other) {
+      return new Totals(
+          partitions + other.partitions, files + other.files, oddities.plus(other.oddities));
+    }
+  }
+
+  private final JavaRDD<Listed> listed;
+  private final Totals totals;
+
+  TableListing(JobContext job, Conversion conversion, List<String> pages) {
+    job.step("listing");
+    Source source = conversion.source();
+    Site site = conversion.site();
+    JavaRDD<Partition> partitions =
+        job.distribute(pages).flatMap(page -> PartitionPages.read(site.storage(), page).iterator());
+    listed =
+        partitions
+            .mapPartitions(
+                some ->
+                    InFlight.map(
+                        some,
+                        Partition::location,
+                        partition ->
+                            new Listed(
+                                partition, FolderListing.of(site.storage(), source, partition))))
+            .persist(StorageLevel.MEMORY_AND_DISK());
+    Totals found =
+        listed
+            .map(one -> totals(conversion, one))
+            .fold(new Totals(0, 0, new Tally()), Totals::plus);
+    Tally strays =
+        source.partitioned()
+            ? UnregisteredFolders.find(
+                job,
+                source,
+                listed.map(one -> one.partition().location()),
+                job.tasksFor(found.partitions(), PARTITIONS_PER_TASK))
+            : new Tally();
+    totals =
+        new Totals(
+            source.partitioned() ? found.partitions() : 0,
+            found.files(),
+            found.oddities().plus(strays));
+  }
+
+  Totals totals() {
+    return totals;
+  }
+
+  JavaRDD<SourceFile> files() {
+    return listed.flatMap(one -> one.listing().files().iterator());
+  }
+
+  @Override
+  public void close() {
+    listed.unpersist(false);
+  }
+
+  private static Totals totals(Conversion conversion, Listed listed) {
+    Partition partition = listed.partition();
+    FolderListing listing = listed.listing();
+    Tally oddities = new Tally();
+    BiConsumer<Code, String> note =
+        (code, cause) -> oddities.add(code, Tally.Group.of(partition.location(), 0, cause));
+    if (partition.values().size() != conversion.target().partitionColumns().size()) {
+      note.accept(
+          Code.INVALID_SCHEMA,
+          "the partition " + partition.values() + " does not have one value for each key");
+    } else if (!listing.files().isEmpty()) {
+      conversion
+          .partitionValues()
+          .invalid(partition.values())
+          .ifPresent(cause -> note.accept(Code.PARTITION_VALUE, cause));
+    }
+    String foreign = listing.foreign();
+    if (foreign != null) {
+      oddities.add(
+          foreign.matches(".*/(delete_)?(delta|base)_-?\\d[^/]*")
+              ? Code.TRANSACTIONAL
+              : Code.OTHER_TABLE_FORMAT,
+          Tally.Group.of(foreign, 0, ""));
+    }
+    if (listing.files().isEmpty() && conversion.source().partitioned()) {
+      note.accept(Code.EMPTY_PARTITIONS, "");
+    }
+    if (listing.files().stream()
+        .anyMatch(file -> FolderListing.below(file.folder(), file.location()).size() > 1)) {
+      note.accept(Code.SUBFOLDERS, "");
+    }
+    // Spark takes a folder named like a partition for one, though the table declares none.
+    for (String unread : listing.unread()) {
+      boolean discovered =
+          FolderListing.below(Locations.trimmed(partition.location()), unread).get(0).contains("=");
+      oddities.add(
+          discovered ? Code.OVERLAPPING_LOCATIONS : Code.UNREGISTERED_FOLDERS,
+          Tally.Group.of(
+              unread,
+              0,
+              discovered
+                  ? "Spark may take its folder for a partition that the table does not declare"
+                  : ""));
+    }
+    return new Totals(1, listing.files().size(), oddities);
+  }
+}

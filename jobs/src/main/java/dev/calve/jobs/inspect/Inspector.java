@@ -1,0 +1,165 @@
+package dev.calve.jobs.inspect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.calve.core.finding.Code;
+import dev.calve.core.schema.Source;
+import dev.calve.core.schema.SourceFormat;
+import dev.calve.core.table.Layout;
+import dev.calve.jobs.Conversion;
+import dev.calve.jobs.SourceChanged;
+import dev.calve.jobs.Trouble;
+import dev.calve.jobs.schema.Target;
+import dev.calve.jobs.shape.Footer;
+import dev.calve.jobs.shape.Match;
+import dev.calve.jobs.shape.Shape;
+import dev.calve.jobs.source.SerDes;
+import dev.calve.jobs.source.SourceRows;
+import dev.calve.storage.source.SourceFile;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.apache.iceberg.Metrics;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a file's footer once, and those of its columns that statistics cannot clear. Safe for many
+ * threads.
+ */
+public final class Inspector {
+  /** A file that is younger than this, and unreadable, may just be unfinished. */
+  private static final Duration BEING_WRITTEN = Duration.ofSeconds(3);
+
+  private record Verdict(Shape shape, String id, @Nullable Match row, @Nullable Trouble trouble) {}
+
+  private final Conversion conversion;
+  private final Predicate<Code> rules;
+  private final Map<Shape, Verdict> verdicts = new ConcurrentHashMap<>();
+
+  /**
+   * @param rules which causes for rewriting are looked for
+   */
+  public Inspector(Conversion conversion, Predicate<Code> rules) {
+    this.conversion = conversion;
+    this.rules = rules;
+  }
+
+  /**
+   * Empty for a file that a writer is still working on, or has taken away.
+   *
+   * @param shared whether another partition references the same file
+   */
+  public Optional<Inspected> inspect(SourceFile file, boolean shared) {
+    try {
+      return Optional.of(read(file, shared));
+    } catch (IOException | RuntimeException e) {
+      try {
+        letWriterFinish(file);
+        return Optional.of(
+            Inspected.unreadable(file, Trouble.reading(file, conversion.storage(), e)));
+      } catch (SourceChanged changed) {
+        return Optional.empty();
+      }
+    }
+  }
+
+  private Inspected read(SourceFile file, boolean shared) throws IOException {
+    Footer footer = Footer.read(conversion, file);
+    if (footer.rows() == 0) {
+      return new Inspected(file, footer.shape(), "", 0, null, List.of(), null, null);
+    }
+    Verdict verdict =
+        verdicts.computeIfAbsent(footer.shape(), shape -> judge(shape, file.layout()));
+    Trouble trouble = verdict.trouble();
+    Map<Code, Trouble> remarks = new EnumMap<>(Code.class);
+    if (verdict.row() != null && (trouble == null || trouble.mendable())) {
+      probe(file, footer, verdict.row(), remarks);
+    }
+    Trouble precision = remarks.remove(Code.TIMESTAMP_PRECISION);
+    if (shared) {
+      remarks.put(
+          Code.SHARED_LOCATION,
+          new Trouble(
+              Code.SHARED_LOCATION,
+              "two partitions share it, and Iceberg tells rows apart by their file"));
+    }
+    if (trouble == null) {
+      trouble =
+          remarks.values().stream()
+              .filter(remark -> rules.test(remark.code()))
+              .findFirst()
+              .orElse(null);
+    }
+    Metrics metrics =
+        trouble == null ? FileMetrics.of(footer, requireNonNull(verdict.row())) : null;
+    return new Inspected(
+        file,
+        verdict.shape(),
+        verdict.id(),
+        footer.rows(),
+        metrics,
+        footer.splitOffsets(),
+        trouble,
+        precision);
+  }
+
+  private Verdict judge(Shape shape, Layout layout) {
+    Source source = conversion.source();
+    if (source.provider() == null
+        && (shape.format() == SourceFormat.SERDE || shape.format() == SourceFormat.AVRO)) {
+      SerDes.requireClasses(layout);
+    }
+    if (!shape.format().referable()) {
+      String reader =
+          Objects.requireNonNullElse(
+              source.provider(), layout.serde().substring(layout.serde().lastIndexOf('.') + 1));
+      return new Verdict(
+          shape,
+          shape.id(),
+          null,
+          new Trouble(
+              Code.FILE_FORMAT, "it is read with " + reader + ", and Iceberg has no such format"));
+    }
+    Match row = Match.of(conversion.target().row(), shape);
+    Trouble gravest =
+        ShapeRules.of(conversion, shape, row).stream()
+            .filter(trouble -> !trouble.mendable() || rules.test(trouble.code()))
+            .min(Comparator.comparing(Trouble::mendable))
+            .orElse(null);
+    return new Verdict(shape, shape.id(), row, gravest);
+  }
+
+  private void probe(SourceFile file, Footer footer, Match row, Map<Code, Trouble> remarks)
+      throws IOException {
+    List<Target> suspects = Suspects.of(conversion, footer, row);
+    if (suspects.isEmpty()) {
+      return;
+    }
+    Target columns = conversion.target().row().only(suspects);
+    try (SourceRows rows =
+        SourceRows.open(
+            conversion,
+            file,
+            footer.shape(),
+            columns,
+            remark -> remarks.putIfAbsent(remark.code(), remark))) {
+      rows.skip(Long.MAX_VALUE);
+    }
+  }
+
+  private static void letWriterFinish(SourceFile file) {
+    long age = System.currentTimeMillis() - file.modifiedMillis();
+    try {
+      Thread.sleep(Math.max(0, BEING_WRITTEN.toMillis() - Math.max(0, age)));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.calve.jobs.shape;
+
+import dev.calve.core.finding.Code;
+import dev.calve.core.request.Calendar;
+import dev.calve.core.schema.SourceFormat;
+import dev.calve.jobs.Site;
+import dev.calve.jobs.Trouble;
+import dev.calve.jobs.shape.Stored.Kind;
+import dev.calve.jobs.shape.Stored.Trait;
+import dev.calve.storage.source.SourceFile;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.orc.OrcFile;
+import org.apache.orc.Reader;
+import org.apache.orc.StripeInformation;
+import org.apache.orc.TypeDescription;
+
+/** Reads an ORC file's tail. */
+public final class OrcFooter {
+  private static final List<String> ACID_COLUMNS =
+      List.of("operation", "originalTransaction", "bucket", "rowId", "currentTransaction", "row");
+
+  private OrcFooter() {}
+
+  /** The reader gives proleptic dates, and wall-clock times as if they were UTC. */
+  public static Reader open(Site site, SourceFile file) throws IOException {
+    Path path = new Path(file.location());
+    FileSystem files = path.getFileSystem(site.hadoop());
+    return OrcFile.createReader(
+        path,
+        OrcFile.readerOptions(site.hadoop())
+            .filesystem(files instanceof LocalFileSystem local ? local.getRaw() : files)
+            .maxLength(file.size())
+            .useUTCTimestamp(true)
+            .convertToProlepticGregorian(true));
+  }
+
+  static Footer read(Site site, SourceFile file, boolean forcePositions) throws IOException {
+    try (Reader reader = open(site, file)) {
+      TypeDescription schema = reader.getSchema();
+      if (schema.getCategory() != TypeDescription.Category.STRUCT) {
+        throw new IOException("its rows are not structs");
+      }
+      if (schema.getFieldNames().equals(ACID_COLUMNS)) {
+        throw new Trouble(Code.TRANSACTIONAL, "it holds the row events of a Hive ACID table")
+            .refusal();
+      }
+      List<StripeInformation> stripes = reader.getStripes();
+      if (stripes.stream()
+          .anyMatch(stripe -> stripe.getOffset() + stripe.getLength() > file.size())) {
+        throw new IOException("its footer describes more bytes than the file has");
+      }
+      boolean placeholders =
+          schema.getFieldNames().stream().allMatch(name -> name.matches("_col\\d+"));
+      Timekeeping clock =
+          new Timekeeping(
+              Calendar.GREGORIAN,
+              Calendar.GREGORIAN,
+              null,
+              null,
+              reader.hasMetadataValue("org.apache.spark.version"));
+      String writer =
+          String.join(
+              " ",
+              reader.getWriterVersion().name(),
+              reader.getSoftwareVersion(),
+              reader.getFileVersion().getName(),
+              reader.getCompressionKind().name(),
+              "proleptic=" + reader.writerUsedProlepticGregorian());
+      return new Footer(
+          new Shape(
+              SourceFormat.ORC, stored("", schema), forcePositions || placeholders, clock, writer),
+          stripes.stream().mapToLong(StripeInformation::getNumberOfRows).sum(),
+          stripes.stream().map(StripeInformation::getOffset).toList(),
+          OrcStatistics.of(reader));
+    }
+  }
+
+  public static Stored stored(String name, TypeDescription type) {
+    String physical = type.toString();
+    Stored stored =
+        switch (type.getCategory()) {
+          case BOOLEAN -> Stored.leaf(name, Kind.BOOLEAN, physical);
+          case BYTE -> Stored.leaf(name, Kind.INT, physical).sized(8, 0);
+          case SHORT -> Stored.leaf(name, Kind.INT, physical).sized(16, 0);
+          case INT -> Stored.leaf(name, Kind.INT, physical).sized(32, 0);
+          case LONG -> Stored.leaf(name, Kind.LONG, physical).sized(64, 0);
+          case FLOAT -> Stored.leaf(name, Kind.FLOAT, physical);
+          case DOUBLE -> Stored.leaf(name, Kind.DOUBLE, physical);
+          case DECIMAL ->
+              Stored.leaf(name, Kind.DECIMAL, physical).sized(type.getPrecision(), type.getScale());
+          case STRING, VARCHAR -> Stored.leaf(name, Kind.STRING, physical);
+          case CHAR -> Stored.leaf(name, Kind.STRING, physical, Trait.CHAR);
+          case BINARY -> Stored.leaf(name, Kind.BINARY, physical);
+          case DATE -> Stored.leaf(name, Kind.DATE, physical);
+          case TIMESTAMP -> Stored.leaf(name, Kind.TIMESTAMP, physical, Trait.WALL_CLOCK);
+          case TIMESTAMP_INSTANT -> Stored.leaf(name, Kind.TIMESTAMP, physical);
+          case LIST -> Stored.nested(name, Kind.LIST, children(type, List.of("element")));
+          case MAP -> Stored.nested(name, Kind.MAP, children(type, List.of("key", "value")));
+          case STRUCT -> Stored.nested(name, Kind.STRUCT, children(type, type.getFieldNames()));
+          case UNION -> Stored.leaf(name, Kind.OTHER, physical);
+        };
+    String id = type.getAttributeValue("iceberg.id");
+    return id == null ? stored : stored.withId(Integer.valueOf(id));
+  }
+
+  private static List<Stored> children(TypeDescription type, List<String> names) {
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> stored(names.get(i), type.getChildren().get(i)))
+        .toList();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.calve.jobs.source;
+
+import dev.calve.jobs.Conversion;
+import dev.calve.jobs.Trouble;
+import dev.calve.jobs.shape.Shape;
+import dev.calve.storage.Storage;
+import dev.calve.storage.source.SourceFile;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All of a source file's columns, with every failure to read them turned into a {@link Refusal}.
+ */
+public final class CheckedRows implements SourceRows {
+  private final SourceRows rows;
+  private final SourceFile file;
+  private final Storage storage;
+
+  private CheckedRows(SourceRows rows, SourceFile file, Storage storage) {
+    this.rows = rows;
+    this.file = file;
+    this.storage = storage;
+  }
+
+  public static CheckedRows open(
+      Conversion conversion, SourceFile file, Shape shape, Consumer<Trouble> remarks) {
+    try {
+      return new CheckedRows(
+          SourceRows.open(conversion, file, shape, conversion.target().row(), remarks),
+          file,
+          conversion.storage());
+    } catch (Exception | LinkageError e) {
+      throw Trouble.reading(file, conversion.storage(), e).refusal();
+    }
+  }
+
+  @Override
+  public @Nullable InternalRow next() {
+    try {
+      return rows.next();
+    } catch (Exception | LinkageError e) {
+      // Scala code throws checked exceptions undeclared, and a missing codec is a LinkageError.
+      throw Trouble.reading(file, storage, e).refusal();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    rows.close();
+  }
+}

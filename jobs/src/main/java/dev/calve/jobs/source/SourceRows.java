@@ -1,0 +1,63 @@
+package dev.calve.jobs.source;
+
+import dev.calve.core.request.Calendar;
+import dev.calve.jobs.Conversion;
+import dev.calve.jobs.Trouble;
+import dev.calve.jobs.schema.Target;
+import dev.calve.jobs.shape.Match;
+import dev.calve.jobs.shape.Shape;
+import dev.calve.jobs.shape.Timekeeping;
+import dev.calve.storage.source.SourceFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/** A source file's rows, in file order, as Spark's internal values of the result's types. */
+public interface SourceRows extends Closeable {
+  /** The next row, or null at the end. It is valid until the next call. */
+  @Nullable InternalRow next() throws IOException;
+
+  /** Reads rows only for what reading them shows. */
+  default void skip(long rows) throws IOException {
+    long left = rows;
+    while (left > 0 && next() != null) {
+      left--;
+    }
+  }
+
+  /**
+   * Opens a file with the reader that its table calls for.
+   *
+   * @param columns the table's row, or some of its columns
+   * @param remarks hears of the values that the file does not hold as they read
+   */
+  static SourceRows open(
+      Conversion conversion,
+      SourceFile file,
+      Shape shape,
+      Target columns,
+      Consumer<Trouble> remarks)
+      throws IOException {
+    if (conversion.sparkReader() != null) {
+      return conversion
+          .sparkReader()
+          .open(
+              file, columns, new Coercion(conversion, Timekeeping.of(Calendar.GREGORIAN), remarks));
+    }
+    Coercion coercion = new Coercion(conversion, shape.clock(), remarks);
+    return switch (shape.format()) {
+      case PARQUET ->
+          new ParquetRows(
+              conversion.site(),
+              file,
+              Match.of(conversion.target().row(), shape),
+              columns,
+              coercion);
+      case ORC ->
+          new OrcRows(conversion.site(), file, shape, conversion.target().row(), columns, coercion);
+      case AVRO, SERDE, SPARK -> new SerDeRows(conversion, file, columns, coercion);
+    };
+  }
+}

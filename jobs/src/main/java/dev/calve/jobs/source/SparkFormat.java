@@ -1,0 +1,173 @@
+package dev.calve.jobs.source;
+
+import dev.calve.core.finding.Code;
+import dev.calve.core.schema.HiveType;
+import dev.calve.core.schema.Source;
+import dev.calve.jobs.Site;
+import dev.calve.jobs.schema.Target;
+import dev.calve.jobs.shape.Match;
+import dev.calve.jobs.shape.Stored;
+import dev.calve.jobs.shape.Stored.Kind;
+import dev.calve.jobs.source.InternalValues.Getter;
+import dev.calve.storage.source.SourceFile;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.paths.SparkPath;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap$;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+import scala.Function1;
+import scala.collection.JavaConverters;
+
+/**
+ * Reads a Spark data source table's CSV, JSON, text or Avro files with Spark's own reader and the
+ * table's options.
+ */
+public record SparkFormat(
+    Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> reader, Target row)
+    implements Serializable {
+
+  private static final Map<String, String> CLASSES =
+      Map.of(
+          "csv", "org.apache.spark.sql.execution.datasources.csv.CSVFileFormat",
+          "json", "org.apache.spark.sql.execution.datasources.json.JsonFileFormat",
+          "text", "org.apache.spark.sql.execution.datasources.text.TextFileFormat",
+          "avro", "org.apache.spark.sql.avro.AvroFileFormat");
+
+  /** Null for a table that needs none. Runs on the driver. */
+  public static @Nullable SparkFormat of(
+      Supplier<SparkSession> spark, Site site, Source source, Target row, ZoneId zone) {
+    String name = source.provider() == null ? null : CLASSES.get(source.provider());
+    if (name == null) {
+      return null;
+    }
+    org.apache.spark.sql.execution.datasources.FileFormat format =
+        (org.apache.spark.sql.execution.datasources.FileFormat)
+            org.apache.hadoop.util.ReflectionUtils.newInstance(SerDes.load(name), null);
+    StructType schema = (StructType) type(row.declared());
+    scala.collection.immutable.Map<String, String> options =
+        new scala.collection.immutable.HashMap<>();
+    options = options.updated("timezone", zone.getId());
+    for (Map.Entry<String, String> option : source.table().layout().serdeProperties().entrySet()) {
+      options = options.updated(option.getKey().toLowerCase(Locale.ROOT), option.getValue());
+    }
+    return new SparkFormat(
+        format.buildReaderWithPartitionValues(
+            spark.get(),
+            schema,
+            new StructType(),
+            schema,
+            JavaConverters.asScalaBuffer(new ArrayList<Filter>()),
+            CaseInsensitiveMap$.MODULE$.apply(options),
+            new Configuration(site.hadoop())),
+        row);
+  }
+
+  SourceRows open(SourceFile file, Target columns, Coercion coercion) {
+    Function<InternalRow, InternalRow> convert =
+        InternalValues.row(
+            InternalValues.wanted(Match.of(row, stored(row), true), columns),
+            fields -> fields.stream().mapToInt(Match::ordinal).toArray(),
+            leaf -> leaf(leaf, coercion));
+    scala.collection.Iterator<InternalRow> rows =
+        reader.apply(
+            new PartitionedFile(
+                InternalRow.empty(),
+                SparkPath.fromPathString(file.location()),
+                0,
+                file.size(),
+                new String[0],
+                file.modifiedMillis(),
+                file.size(),
+                new scala.collection.immutable.HashMap<>()));
+    return new SourceRows() {
+      @Override
+      public @Nullable InternalRow next() {
+        return rows.hasNext() ? convert.apply(rows.next()) : null;
+      }
+
+      @Override
+      public void close() {
+        // Spark's readers close at their last row, or else when the task ends.
+      }
+    };
+  }
+
+  private static Getter leaf(Match match, Coercion coercion) {
+    Function<Object, @Nullable Object> coerce = coercion.of(match.present(), match.target());
+    DataType type = type(match.target().declared());
+    return (from, ordinal) -> {
+      Object value = from.get(ordinal, type);
+      if (value instanceof Number number && Times.old(match.present(), number.longValue())) {
+        coercion.remark(
+            Code.LEGACY_CALENDAR,
+            match.target(),
+            "holds old dates, which Spark converts between calendars");
+      }
+      return coerce.apply(
+          value instanceof UTF8String text
+              ? text.getBytes()
+              : value instanceof Decimal decimal ? decimal.toJavaBigDecimal() : value);
+    };
+  }
+
+  private static Stored stored(Target target) {
+    Kind kind =
+        switch (target.type().typeId()) {
+          case INTEGER -> Kind.INT;
+          default -> Kind.valueOf(target.type().typeId().name());
+        };
+    Stored stored =
+        Stored.nested(
+            target.name(), kind, target.children().stream().map(SparkFormat::stored).toList());
+    return target.declared().kind() == HiveType.Kind.WALL_CLOCK
+        ? stored.with(Stored.Trait.WALL_CLOCK)
+        : stored;
+  }
+
+  /** The type that Spark gives a declared one. */
+  public static DataType type(HiveType type) {
+    List<DataType> parts = type.fields().stream().map(field -> type(field.type())).toList();
+    return switch (type.kind()) {
+      case LIST -> DataTypes.createArrayType(parts.get(0));
+      case MAP -> DataTypes.createMapType(parts.get(0), parts.get(1));
+      case STRUCT ->
+          DataTypes.createStructType(
+              IntStream.range(0, parts.size())
+                  .mapToObj(
+                      i ->
+                          DataTypes.createStructField(
+                              type.fields().get(i).name(), parts.get(i), true))
+                  .toList());
+      case BOOLEAN -> DataTypes.BooleanType;
+      case TINYINT -> DataTypes.ByteType;
+      case SMALLINT -> DataTypes.ShortType;
+      case INT -> DataTypes.IntegerType;
+      case BIGINT -> DataTypes.LongType;
+      case FLOAT -> DataTypes.FloatType;
+      case DOUBLE -> DataTypes.DoubleType;
+      case DECIMAL -> DataTypes.createDecimalType(type.size(), type.scale());
+      case STRING, CHAR, VARCHAR -> DataTypes.StringType;
+      case BINARY, UNSUPPORTED -> DataTypes.BinaryType;
+      case DATE -> DataTypes.DateType;
+      case TIMESTAMP, INSTANT -> DataTypes.TimestampType;
+      case WALL_CLOCK -> DataTypes.TimestampNTZType;
+    };
+  }
+}

@@ -1,0 +1,40 @@
+package dev.calve.jobs.worker;
+
+import dev.calve.core.CalveException;
+import dev.calve.core.job.ConvertJob;
+import dev.calve.core.job.Envelope;
+import dev.calve.core.job.Job;
+import dev.calve.core.job.VerifyJob;
+import dev.calve.jobs.JobContext;
+import dev.calve.jobs.convert.Converter;
+import dev.calve.jobs.convert.Reverifier;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/** Which code runs which job. */
+final class Handlers {
+  private record Handler<J extends Job<R>, R>(Class<J> type, BiFunction<JobContext, J, R> code) {
+    Object run(JobContext context, Envelope request) {
+      return code.apply(context, request.open(type));
+    }
+  }
+
+  private static final List<Handler<?, ?>> ALL =
+      List.of(
+          new Handler<>(ConvertJob.class, Converter::run),
+          new Handler<>(VerifyJob.class, Reverifier::run));
+
+  private Handlers() {}
+
+  static Object run(JobContext context, Envelope request) {
+    return ALL.stream()
+        .filter(handler -> handler.type().getSimpleName().equals(request.type()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                CalveException.failed(
+                    "This worker knows no job '%s'. Use the job jar of the same calve release."
+                        .formatted(request.type())))
+        .run(context, request);
+  }
+}

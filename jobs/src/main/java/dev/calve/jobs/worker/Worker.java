@@ -1,0 +1,78 @@
+package dev.calve.jobs.worker;
+
+import dev.calve.core.Json;
+import dev.calve.core.job.Mailbox;
+import dev.calve.jobs.Site;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.TimeZone;
+import java.util.TreeMap;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+import scala.Tuple2;
+
+/**
+ * Starts Spark, and serves the mailbox that its one argument names until it is idle or orphaned.
+ */
+public final class Worker {
+  private Worker() {}
+
+  public static void main(String[] args) throws InterruptedException {
+    if (args.length != 1) {
+      System.err.println("Usage: " + Worker.class.getName() + " MAILBOX");
+      System.exit(2);
+    }
+    TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
+    SparkConf sparkConf =
+        new SparkConf()
+            .setIfMissing("spark.app.name", "calve")
+            .set("spark.sql.session.timeZone", "UTC");
+    Map<String, String> conf = conf(sparkConf);
+    conf.forEach(
+        (key, value) -> {
+          if (key.startsWith("spark.")) {
+            sparkConf.set(key, value);
+          }
+        });
+    if (System.getenv(Mailbox.CONF_VARIABLE) != null) {
+      exitWithParent();
+    }
+    try (JavaSparkContext spark = new JavaSparkContext(sparkConf)) {
+      new MailboxServer(spark, new Site(conf), new Mailbox(args[0])).serve();
+    }
+  }
+
+  /** calve's settings come inside Spark's, or, from the local runner, in the environment. */
+  private static Map<String, String> conf(SparkConf spark) {
+    Map<String, String> conf = new TreeMap<>();
+    for (Tuple2<String, String> setting : spark.getAllWithPrefix(Mailbox.CONF_PREFIX)) {
+      conf.put(setting._1(), setting._2());
+    }
+    String given = System.getenv(Mailbox.CONF_VARIABLE);
+    if (given != null) {
+      Json.read(given, com.fasterxml.jackson.databind.JsonNode.class)
+          .properties()
+          .forEach(setting -> conf.put(setting.getKey(), setting.getValue().asText()));
+    }
+    return conf;
+  }
+
+  /** The local runner holds standard input open, so its end means that the coordinator is gone. */
+  private static void exitWithParent() {
+    Thread watch =
+        new Thread(
+            () -> {
+              try {
+                System.in.transferTo(OutputStream.nullOutputStream());
+              } catch (IOException e) {
+                System.err.println("Lost the coordinator: " + e);
+              }
+              System.exit(0);
+            },
+            "calve-parent");
+    watch.setDaemon(true);
+    watch.start();
+  }
+}
