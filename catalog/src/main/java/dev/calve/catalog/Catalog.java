@@ -31,6 +31,9 @@ public interface Catalog extends AutoCloseable {
 
   List<String> databases();
 
+  /** Where a database's tables lie by default. */
+  Optional<String> databaseLocation(String database);
+
   /** A database's tables and views; none if there is no such database. */
   List<TableName> tables(String database);
 

@@ -5,6 +5,11 @@ import dev.calve.cli.backend.Backend;
 import dev.calve.cli.backend.Connection;
 import dev.calve.cli.evolve.EvolveCommand;
 import dev.calve.cli.evolve.ExplainCommand;
+import dev.calve.cli.live.CutoverCommand;
+import dev.calve.cli.live.FinalizeCommand;
+import dev.calve.cli.live.RollbackCommand;
+import dev.calve.cli.live.SnapshotCommand;
+import dev.calve.cli.live.SyncCommand;
 import dev.calve.cli.serve.ServeCommand;
 import dev.calve.cli.server.PauseCommands;
 import dev.calve.cli.tables.MigrateCommand;
@@ -45,9 +50,14 @@ import picocli.CommandLine.Spec;
       ServeCommand.class,
       AssessCommand.class,
       MigrateCommand.class,
+      SnapshotCommand.class,
+      SyncCommand.class,
+      CutoverCommand.class,
       EvolveCommand.class,
       VerifyCommand.class,
       ExplainCommand.class,
+      RollbackCommand.class,
+      FinalizeCommand.class,
       StatusCommand.class,
       PauseCommands.Pause.class,
       PauseCommands.Resume.class,

@@ -3,8 +3,7 @@ package dev.calve.cli;
 import dev.calve.cli.terminal.Terminal;
 import dev.calve.core.CalveException;
 import dev.calve.core.status.TableStatus;
-import dev.calve.engine.Engine;
-import dev.calve.engine.EngineSettings;
+import dev.calve.engine.Engines;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -25,16 +24,12 @@ public final class Main {
     // Standard output is for results, whatever a library prints.
     System.setOut(System.err);
     configureLogs(List.of(args).contains("--verbose"));
-    System.exit(run(new Calve(terminal, System.getenv(), Main::openEngine), args));
+    System.exit(run(new Calve(terminal, System.getenv(), Engines::open), args));
   }
 
   @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22
   private static boolean interactive() {
     return System.console() != null && !"dumb".equals(System.getenv("TERM"));
-  }
-
-  private static Engine openEngine(EngineSettings settings) {
-    throw CalveException.failed("This build has no engine.");
   }
 
   /** Runs one command line, and returns its exit status. */

@@ -15,7 +15,10 @@ import java.util.Optional;
  * worker. Failures are {@code CalveException}s; interrupting a thread cancels its request.
  */
 public interface Engine extends AutoCloseable {
-  /** The tables that match, in order. An exact name that does not exist is not found. */
+  /**
+   * The tables that match, in order. An exact name that has neither an entry nor a record is not
+   * found.
+   */
   List<TableName> resolve(TablePattern pattern);
 
   /** The catalog's entry, in one call. */

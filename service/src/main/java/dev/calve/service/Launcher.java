@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.calve.core.CalveException;
 import dev.calve.core.table.TableName;
 import dev.calve.engine.Engine;
-import dev.calve.engine.EngineSettings;
+import dev.calve.engine.Engines;
 import dev.calve.service.access.Tokens;
 import dev.calve.service.database.Database;
 import dev.calve.service.kafka.Broker;
@@ -70,7 +70,7 @@ public final class Launcher {
     PolicyFile policy = new PolicyFile(settings.policy());
     Tokens.parse(settings.access().tokens());
     checkPort(settings.http());
-    Engine engine = openEngine(settings.engine());
+    Engine engine = Engines.open(settings.engine());
     checkCatalog(engine);
     if (settings.kafka() != null) {
       new Broker(settings.kafka()).prepare();
@@ -83,17 +83,6 @@ public final class Launcher {
     }
     Stores stores = Stores.on(Database.open(settings.store()), settings, Clock.systemUTC());
     return new Service(settings, policy, engine, stores, Metrics.globalRegistry);
-  }
-
-  private static Engine openEngine(EngineSettings settings) {
-    try {
-      return (Engine)
-          Class.forName("dev.calve.engine.Engines")
-              .getMethod("open", EngineSettings.class)
-              .invoke(null, settings);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
   }
 
   private static void checkPort(Settings.Http http) {

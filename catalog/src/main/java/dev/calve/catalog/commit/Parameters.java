@@ -60,6 +60,13 @@ public final class Parameters {
     return fenced;
   }
 
+  /** Puts the provider back on an entry that calve converted, should someone have removed it. */
+  public static void keepFenced(Map<String, String> parameters) {
+    if (parameters.containsKey("calve.cutover")) {
+      parameters.put(PROVIDER, "iceberg");
+    }
+  }
+
   /** Hive 4 deletes an external table's files too, if this is set. */
   public static boolean purges(Map<String, String> parameters) {
     return Boolean.parseBoolean(parameters.get(PURGE));

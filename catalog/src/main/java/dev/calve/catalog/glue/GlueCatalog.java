@@ -73,6 +73,16 @@ public final class GlueCatalog implements Catalog {
   }
 
   @Override
+  public Optional<String> databaseLocation(String database) {
+    String stored = database.toLowerCase(Locale.ROOT);
+    return glue.find(
+            "GetDatabase",
+            stored,
+            client -> client.getDatabase(r -> r.catalogId(glue.id()).name(stored)))
+        .map(found -> found.database().locationUri());
+  }
+
+  @Override
   public List<TableName> tables(String database) {
     String stored = database.toLowerCase(Locale.ROOT);
     Set<TableName> names = new TreeSet<>();

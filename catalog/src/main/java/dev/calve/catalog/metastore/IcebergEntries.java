@@ -67,6 +67,7 @@ final class IcebergEntries {
         .filter(key -> !next.properties().containsKey(key))
         .forEach(key -> parameters.remove(parameterFor(key)));
     parameters.putAll(next.properties());
+    Parameters.keepFenced(parameters);
     parameters.remove("COLUMN_STATS_ACCURATE");
     if (next.propertyAsBoolean(
         TableProperties.ENGINE_HIVE_ENABLED, parameters.containsKey(HANDLER))) {

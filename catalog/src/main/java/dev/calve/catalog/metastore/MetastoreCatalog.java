@@ -65,6 +65,20 @@ public final class MetastoreCatalog implements Catalog {
   }
 
   @Override
+  public Optional<String> databaseLocation(String database) {
+    return metastore.repeatable(
+        "look up the database " + database,
+        client -> {
+          try {
+            return Optional.ofNullable(
+                client.get_database(database.toLowerCase(Locale.ROOT)).getLocationUri());
+          } catch (NoSuchObjectException none) {
+            return Optional.empty();
+          }
+        });
+  }
+
+  @Override
   public List<TableName> tables(String database) {
     String stored = database.toLowerCase(Locale.ROOT);
     List<String> names =

@@ -62,7 +62,9 @@ final class DirectBackend implements Backend {
 
   @Override
   public List<TableName> resolve(TablePattern pattern) {
-    return engine.resolve(pattern);
+    // The request itself looks an exact name up, and knows the root under which a dropped table's
+    // record lies.
+    return pattern.exact().map(List::of).orElseGet(() -> engine.resolve(pattern));
   }
 
   @Override

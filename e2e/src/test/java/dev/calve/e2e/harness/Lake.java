@@ -10,6 +10,7 @@ import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.TableName;
 import dev.calve.engine.Engine;
 import dev.calve.engine.EngineSettings;
+import dev.calve.engine.Engines;
 import dev.calve.engine.Observer;
 import dev.calve.sandbox.kafka.Kafka;
 import dev.calve.sandbox.metastore.Metastore;
@@ -87,14 +88,7 @@ public final class Lake {
     environment.putAll(variables);
     EngineSettings settings =
         new EngineSettings("default", catalog, conf, environment, folder("engine"));
-    try {
-      return (Engine)
-          Class.forName("dev.calve.engine.Engines")
-              .getMethod("open", EngineSettings.class)
-              .invoke(null, settings);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError(e.getMessage(), e);
-    }
+    return Engines.open(settings);
   }
 
   /** Has the shared engine act on {@code database.table}. */

@@ -20,7 +20,9 @@ public final class Fleet {
   /** The tables in one phase. Their bytes count as far as they are known. */
   public record PhaseCount(Phase phase, long tables, long bytes) {}
 
-  /** The tables that have one finding, and the remedy for one of them. */ public record FindingCount(String code, Severity severity, long tables, long bytes, String remedy) {}
+  /** The tables that have one finding, and the remedy for one of them. */
+  public record FindingCount(
+      String code, Severity severity, long tables, long bytes, String remedy) {}
 
   /** How far the fleet had come at one time. */
   public record Sample(

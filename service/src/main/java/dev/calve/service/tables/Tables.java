@@ -3,7 +3,6 @@ package dev.calve.service.tables;
 import dev.calve.core.Json;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
-import dev.calve.core.finding.Severity;
 import dev.calve.core.status.HistoryEntry;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
@@ -126,10 +125,13 @@ public final class Tables {
     database.update("DELETE FROM table_finding WHERE name = ?", status.table());
     Map<Code, Finding> gravest = new EnumMap<>(Code.class);
     for (Finding finding : status.findings()) {
-      gravest.merge(finding.code(), finding, (a, b) -> a.severity().compareTo(b.severity()) >= 0 ? a : b);
+      gravest.merge(
+          finding.code(), finding, (a, b) -> a.severity().compareTo(b.severity()) >= 0 ? a : b);
     }
     database.batch(
-        "INSERT INTO table_finding (code, name, severity, remedy) VALUES (?, ?, ?, ?)", gravest.values(), finding -> List.of(finding.code(), status.table(), finding.severity(), finding.remedy()));
+        "INSERT INTO table_finding (code, name, severity, remedy) VALUES (?, ?, ?, ?)",
+        gravest.values(),
+        finding -> List.of(finding.code(), status.table(), finding.severity(), finding.remedy()));
     outbox.add(status);
     if (!fresh || !Set.of(Phase.HIVE, Phase.ICEBERG).contains(status.phase())) {
       LOG.info("{} is {}. {}", status.table(), status.phase().label(), message(status));

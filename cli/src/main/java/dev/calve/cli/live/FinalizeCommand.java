@@ -1,0 +1,31 @@
+package dev.calve.cli.live;
+
+import dev.calve.cli.tables.ActionCommand;
+import dev.calve.core.CalveException;
+import dev.calve.core.request.Action;
+import dev.calve.core.table.TablePattern;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "finalize", description = "Give up the way back, and hand the files to Iceberg.")
+public final class FinalizeCommand extends ActionCommand {
+  @Option(names = "--yes", description = "Confirm that a glob is meant.")
+  private boolean yes;
+
+  public FinalizeCommand() {
+    super(Action.FINALIZE);
+  }
+
+  @Override
+  protected List<String> tables() {
+    List<String> tables = super.tables();
+    if (!yes
+        && !calve.dryRun()
+        && tables.stream().anyMatch(table -> TablePattern.parse(table).exact().isEmpty())) {
+      throw CalveException.usage(
+          "finalize cannot be undone, so a glob needs --yes. --dry-run shows what it would do.");
+    }
+    return tables;
+  }
+}

@@ -1,0 +1,27 @@
+package dev.calve.cli.live;
+
+import dev.calve.cli.tables.ActionCommand;
+import dev.calve.core.request.Action;
+import dev.calve.core.request.Lifecycle;
+import dev.calve.core.request.Options;
+import dev.calve.core.request.Request;
+import dev.calve.core.table.TableName;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "sync",
+    description = "Bring a snapshot up to date; after a cut-over, take in late Hive files.")
+public final class SyncCommand extends ActionCommand {
+  @Option(names = "--drop-missing", description = "Forget files that have vanished.")
+  private boolean dropMissing;
+
+  public SyncCommand() {
+    super(Action.SYNC);
+  }
+
+  @Override
+  protected Request request(TableName table, Options options) {
+    return super.request(table, options).withLifecycle(new Lifecycle(null, dropMissing, false));
+  }
+}

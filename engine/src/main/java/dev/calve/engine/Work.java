@@ -1,0 +1,54 @@
+package dev.calve.engine;
+
+import dev.calve.catalog.Catalog;
+import dev.calve.catalog.Entry;
+import dev.calve.core.CalveException;
+import dev.calve.core.job.Job;
+import dev.calve.core.request.Options;
+import dev.calve.core.request.Request;
+import dev.calve.core.table.TableName;
+import dev.calve.engine.runner.JobClient;
+import dev.calve.engine.runner.Workload;
+import dev.calve.storage.Storage;
+
+/** One request, with everything that its steps use. */
+public record Work(
+    EngineSettings settings,
+    Catalog catalog,
+    Storage storage,
+    JobClient jobs,
+    Request request,
+    Observer observer) {
+  public TableName table() {
+    return request.table();
+  }
+
+  public Options options() {
+    return request.options();
+  }
+
+  public Entry entry() {
+    return catalog.find(table()).orElseThrow(() -> noSuchTable(table()));
+  }
+
+  public static CalveException noSuchTable(TableName table) {
+    return CalveException.notFound("There is no table %s in the catalog.".formatted(table));
+  }
+
+  public <R> R run(Job<R> job, Workload workload) {
+    return jobs.run(job, workload, observer);
+  }
+
+  /** Athena reads a column as the catalog declares it; Hive asks the SerDe. */
+  public boolean declaredTypesRule() {
+    return catalog.kind() == Catalog.Kind.GLUE;
+  }
+
+  public long number(String setting, long otherwise) {
+    String value = settings.conf().get(setting);
+    if (value != null && !value.strip().matches("\\d{1,12}")) {
+      throw CalveException.usage("%s must be a whole number, not '%s'.".formatted(setting, value));
+    }
+    return value == null ? otherwise : Long.parseLong(value.strip());
+  }
+}

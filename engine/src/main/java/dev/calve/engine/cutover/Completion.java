@@ -1,0 +1,73 @@
+package dev.calve.engine.cutover;
+
+import dev.calve.core.Units;
+import dev.calve.core.status.Evidence;
+import dev.calve.core.status.Phase;
+import dev.calve.core.table.TableName;
+import dev.calve.engine.Blocked;
+import dev.calve.engine.Waits;
+import dev.calve.engine.Work;
+import dev.calve.engine.listing.Listing;
+import dev.calve.engine.listing.Partitions;
+import dev.calve.engine.record.Build;
+import dev.calve.engine.record.MigrationRecord;
+import dev.calve.engine.snapshot.Shadow;
+import java.time.Duration;
+
+/** What follows the swap. Any coordinator can do it, also after a crash. */
+public final class Completion {
+  private static final int ROUNDS = 3;
+
+  /** Long enough for a writer that saw Hive an instant before the swap to land its file. */
+  private static final Duration LANDING = Duration.ofMillis(500);
+
+  private final Work work;
+  private final MigrationRecord record;
+
+  public Completion(Work work, MigrationRecord record) {
+    this.work = work;
+    this.record = record;
+  }
+
+  public void run() {
+    Converted table = Converted.load(work, record);
+    TableName snapshot = record.journal().standing().snapshot();
+    if (snapshot != null && Shadow.follows(work, snapshot)) {
+      // It shares the Iceberg folder, which some engines delete with a table.
+      work.catalog().unregister(snapshot);
+    }
+    boolean busy = table.cutover().parent() != null;
+    try {
+      for (int round = 0; round < ROUNDS; round++) {
+        if (busy) {
+          Waits.pause(LANDING);
+        }
+        Partitions partitions = table.partitions(true);
+        if (Listing.of(work.storage(), table.build().capture().source(), partitions)
+            .matches(table.build().mirror())) {
+          break;
+        }
+        busy = true;
+        new CatchUp(work, table).takeIn(partitions, true);
+        table = Converted.load(work, record);
+      }
+    } catch (Blocked blocked) {
+      // The table is Iceberg all the same. Its status shows the late files until a sync takes them
+      // in.
+      record.journal().addSetback(Phase.CONVERTED, blocked.findings(), null, table.entry());
+    }
+    Build cutover = table.cutover();
+    Evidence evidence = table.build().evidence();
+    record.attempts().discardAbandoned(table.build().id());
+    if (!cutover.id().equals(record.journal().standing().cutover())) {
+      record
+          .journal()
+          .add(
+              Phase.CONVERTED,
+              "Converted %s with %s."
+                  .formatted(
+                      Units.count(evidence.files(), "file"), Units.count(evidence.rows(), "row")),
+              standing -> standing.converted(cutover.id()));
+    }
+  }
+}

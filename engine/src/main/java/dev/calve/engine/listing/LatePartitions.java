@@ -1,0 +1,133 @@
+package dev.calve.engine.listing;
+
+import dev.calve.catalog.Catalog;
+import dev.calve.core.schema.Source;
+import dev.calve.core.table.Locations;
+import dev.calve.core.table.Partition;
+import dev.calve.core.table.TableName;
+import dev.calve.engine.record.Capture;
+import dev.calve.engine.record.Home;
+import dev.calve.storage.Storage;
+import dev.calve.storage.source.FolderListing;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * Where Hive's writers may still land files once the entry is Iceberg: in the partitions that were
+ * known, in any that they register or create since, and in Iceberg's own folder, to which an insert
+ * that was already running follows the entry.
+ *
+ * @param since when the table was last listed as Hive
+ * @param followDrops whether a partition that has left the catalog is gone; otherwise it still
+ *     counts
+ */
+public record LatePartitions(
+    Catalog catalog,
+    Storage storage,
+    TableName table,
+    Home home,
+    Capture known,
+    Instant since,
+    boolean followDrops)
+    implements Partitions {
+
+  /** Marks a partition that is a folder or a file which no catalog lists. */
+  private static final String UNREGISTERED = "calve.unregistered";
+
+  @Override
+  public void pages(Consumer<List<Partition>> pages) {
+    Source source = known.source();
+    Set<List<String>> registered = new HashSet<>();
+    Set<String> folders = new HashSet<>();
+    Consumer<List<Partition>> hand =
+        page -> {
+          page.forEach(partition -> folders.add(Locations.canonical(partition.location())));
+          if (!page.isEmpty()) {
+            pages.accept(page);
+          }
+        };
+    if (source.partitioned() && !source.discoversPartitions()) {
+      Set<String> ownRollbacks = new HashSet<>();
+      Partitions.of(storage, known)
+          .pages(
+              page ->
+                  page.stream()
+                      .map(Partition::location)
+                      .filter(home::isRollback)
+                      .forEach(ownRollbacks::add));
+      catalog.partitions(
+          table,
+          page -> {
+            // The folders of a rollback that did not finish are no Hive writer's.
+            List<Partition> hives =
+                page.stream()
+                    .filter(
+                        p -> !home.isRollback(p.location()) || ownRollbacks.contains(p.location()))
+                    .toList();
+            hives.forEach(partition -> registered.add(partition.values()));
+            hand.accept(hives);
+          });
+    }
+    if (!followDrops || registered.isEmpty()) {
+      Partitions.of(storage, known)
+          .pages(
+              page ->
+                  hand.accept(
+                      page.stream()
+                          .filter(
+                              p -> !registered.contains(p.values()) || isUnregistered(p, folders))
+                          .toList()));
+    }
+    Partitions.of(
+            strays(source).stream()
+                .filter(
+                    p ->
+                        !folders.contains(Locations.canonical(p.location()))
+                            && writtenSince(source, p))
+                .map(
+                    p ->
+                        new Partition(
+                            p.values(), p.location(), p.layout(), Map.of(UNREGISTERED, "true")))
+                .toList())
+        .pages(pages);
+  }
+
+  /** A partition as a catalog can take it. */
+  public static Partition registered(Partition partition) {
+    return partition.properties().containsKey(UNREGISTERED)
+        ? new Partition(partition.values(), partition.location(), partition.layout(), Map.of())
+        : partition;
+  }
+
+  private static boolean isUnregistered(Partition partition, Set<String> folders) {
+    return partition.properties().containsKey(UNREGISTERED)
+        && !folders.contains(Locations.canonical(partition.location()));
+  }
+
+  private List<Partition> strays(Source source) {
+    if (source.partitioned()) {
+      return Stream.of(source.location(), home.iceberg())
+          .flatMap(root -> PartitionFolders.under(storage, source, root).stream())
+          .toList();
+    }
+    // Iceberg's writers keep to data/ and metadata/, whether or not they have committed.
+    return storage.children(home.iceberg()).stream()
+        .filter(
+            child ->
+                !Set.of("data", "metadata").contains(child.name())
+                    && !FolderListing.isHidden(child.name()))
+        .map(child -> new Partition(List.of(), child.location(), source.table().layout(), Map.of()))
+        .toList();
+  }
+
+  private boolean writtenSince(Source source, Partition partition) {
+    return Locations.within(partition.location(), home.iceberg())
+        || FolderListing.of(storage, source, partition).files().stream()
+            .anyMatch(file -> file.modifiedMillis() >= since.toEpochMilli());
+  }
+}

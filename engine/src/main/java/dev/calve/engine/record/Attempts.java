@@ -1,0 +1,137 @@
+package dev.calve.engine.record;
+
+import dev.calve.core.CalveException;
+import dev.calve.core.job.ConvertJob;
+import dev.calve.storage.Storage;
+import dev.calve.storage.StoredFile;
+import dev.calve.storage.source.Documents;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Each job writes into folders of its own attempt, so that coordinators never meet and leftovers
+ * are easy to find.
+ */
+public final class Attempts {
+  private static final DateTimeFormatter STAMP =
+      DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  /**
+   * What an attempt set out from: a Hive entry in some era, or a build that Iceberg had taken in.
+   */
+  private record Origin(@Nullable String parent, boolean beforeCutover, long era) {}
+
+  private final Storage storage;
+  private final Home home;
+
+  public Attempts(Storage storage, Home home) {
+    this.storage = storage;
+    this.home = home;
+  }
+
+  public static String newId() {
+    return STAMP.format(Instant.now()) + "-" + UUID.randomUUID().toString().substring(0, 8);
+  }
+
+  public String begin(@Nullable Build parent, boolean beforeCutover, long era) {
+    String id = newId();
+    Documents.writeOnce(
+        storage,
+        folder(id) + "/origin.json",
+        new Origin(parent == null ? null : parent.id(), beforeCutover, era));
+    return id;
+  }
+
+  public String partitionsFolder(String id) {
+    return folder(id) + "/partitions";
+  }
+
+  public ConvertJob.Output output(String id, Map<String, String> properties) {
+    return new ConvertJob.Output(
+        home.iceberg(),
+        home.iceberg() + "/metadata/" + id,
+        home.iceberg() + "/data/" + id,
+        folder(id) + "/inventory",
+        properties);
+  }
+
+  public void finish(Build build) {
+    Documents.writeOnce(storage, folder(build.id()) + "/build.json", build);
+  }
+
+  public Build build(String id) {
+    return Documents.read(storage, folder(id) + "/build.json", Build.class);
+  }
+
+  /** The build that a property of the Iceberg table names. */
+  public Build named(String property, Map<String, String> properties) {
+    return build(
+        Optional.ofNullable(properties.get(property))
+            .orElseThrow(
+                () ->
+                    CalveException.failed(
+                        "The table's property %s was removed. Set it back to its value in an earlier metadata file."
+                            .formatted(property))));
+  }
+
+  public void discard(String id) {
+    ConvertJob.Output output = output(id, Map.of());
+    Stream.of(output.metadataFolder(), output.dataFolder(), folder(id)).forEach(storage::delete);
+  }
+
+  /**
+   * Deletes the attempts that can no longer commit: the other conversions of this era, whose entry
+   * is gone, and those that set out from a build that the table has since left behind.
+   *
+   * @param live the last build of a table that is Iceberg now
+   */
+  public void discardAbandoned(String live) {
+    Map<String, Origin> origins = new HashMap<>();
+    for (StoredFile attempt : storage.children(home.records() + "/attempts")) {
+      if (storage.stat(attempt.location() + "/origin.json").isPresent()) {
+        origins.put(
+            attempt.name(),
+            Documents.read(storage, attempt.location() + "/origin.json", Origin.class));
+      }
+    }
+    Set<String> lineage = new HashSet<>();
+    long era = -1;
+    for (String id = live; id != null; ) {
+      Origin origin = origins.get(id);
+      if (origin == null) {
+        return;
+      }
+      lineage.add(id);
+      era = origin.beforeCutover() ? origin.era() : era;
+      id = origin.parent();
+    }
+    for (Map.Entry<String, Origin> attempt : origins.entrySet()) {
+      Origin origin = attempt.getValue();
+      boolean overtaken =
+          origin.beforeCutover()
+              ? origin.era() == era
+              : lineage.contains(origin.parent()) && !live.equals(origin.parent());
+      if (overtaken && !lineage.contains(attempt.getKey())) {
+        discard(attempt.getKey());
+      }
+    }
+  }
+
+  private String folder(String id) {
+    if (!id.matches("[\\w-]+")) {
+      throw CalveException.failed(
+          "'%s' is not the name of a build in %s.".formatted(id, home.records()));
+    }
+    return home.records() + "/attempts/" + id;
+  }
+}

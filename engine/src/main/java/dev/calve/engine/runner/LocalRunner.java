@@ -1,0 +1,144 @@
+package dev.calve.engine.runner;
+
+import dev.calve.core.CalveException;
+import dev.calve.core.Json;
+import dev.calve.core.job.Mailbox;
+import dev.calve.engine.EngineSettings;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Runs Spark on this machine, in a JVM of its own. */
+final class LocalRunner implements JobRunner {
+  private static final String CLASS_PATH = "calve.job.classpath";
+  private static final List<String> OPENED_FOR_SPARK =
+      List.of(
+          "java.lang",
+          "java.lang.invoke",
+          "java.lang.reflect",
+          "java.io",
+          "java.net",
+          "java.nio",
+          "java.util",
+          "java.util.concurrent",
+          "java.util.concurrent.atomic",
+          "sun.nio.ch",
+          "sun.nio.cs",
+          "sun.security.action",
+          "sun.util.calendar");
+
+  private final EngineSettings settings;
+  private final Path folder;
+
+  LocalRunner(EngineSettings settings) {
+    this.settings = settings;
+    this.folder = settings.workDir().toAbsolutePath();
+  }
+
+  @Override
+  public String mailboxes() {
+    return "file:" + folder.resolve("mailboxes");
+  }
+
+  @Override
+  public RunningWorker start(Mailbox mailbox, Workload workload) {
+    Path log = folder.resolve("worker.log");
+    ProcessBuilder builder =
+        new ProcessBuilder(command(mailbox))
+            .redirectErrorStream(true)
+            .redirectOutput(Redirect.to(log.toFile()));
+    builder.environment().putAll(settings.environment());
+    builder.environment().put(Mailbox.CONF_VARIABLE, Json.text(conf()));
+    builder.environment().putIfAbsent("SPARK_LOCAL_IP", "127.0.0.1");
+    try {
+      Files.createDirectories(folder);
+      if (Files.exists(log)) {
+        Files.move(
+            log,
+            folder.resolve("worker.previous.log"),
+            java.nio.file.StandardCopyOption.REPLACE_EXISTING);
+      }
+      return new Child(builder.start(), log);
+    } catch (IOException e) {
+      throw CalveException.failed("Cannot start the Spark worker: " + e.getMessage(), e);
+    }
+  }
+
+  private Map<String, String> conf() {
+    Map<String, String> conf =
+        new TreeMap<>(
+            Map.of(
+                "spark.master", "local[*]",
+                "spark.ui.enabled", "false",
+                "spark.ui.showConsoleProgress", "false",
+                "spark.driver.host", "127.0.0.1",
+                "spark.local.dir", folder.resolve("spark").toString(),
+                "spark.sql.warehouse.dir", folder.resolve("spark").toString()));
+    conf.putAll(settings.conf());
+    return conf;
+  }
+
+  private List<String> command(Mailbox mailbox) {
+    String classPath = settings.conf().getOrDefault(CLASS_PATH, System.getProperty(CLASS_PATH, ""));
+    if (classPath.isEmpty()) {
+      throw CalveException.failed(
+          "The Spark job's jars are not known. Start calve with its launcher, or set "
+              + CLASS_PATH
+              + ".");
+    }
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    OPENED_FOR_SPARK.forEach(
+        opened -> command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED"));
+    command.addAll(
+        List.of(
+            "-Xmx" + settings.conf().getOrDefault("spark.driver.memory", "2g"),
+            "-XX:+ExitOnOutOfMemoryError",
+            "-Duser.timezone=UTC",
+            "-Dfile.encoding=UTF-8",
+            "-Dlog4j2.configurationFile=calve-worker-log4j2.properties"));
+    Arrays.stream(
+            settings.conf().getOrDefault("spark.driver.extraJavaOptions", "").split("\\s+", -1))
+        .filter(option -> !option.isEmpty())
+        .forEach(command::add);
+    command.addAll(List.of("-cp", classPath, Mailbox.WORKER_CLASS, mailbox.folder()));
+    return command;
+  }
+
+  private record Child(Process process, Path log) implements RunningWorker {
+    @Override
+    public boolean alive() {
+      return process.isAlive();
+    }
+
+    @Override
+    public String failure() {
+      try (Stream<String> lines = Files.lines(log, StandardCharsets.ISO_8859_1)) {
+        String error =
+            lines
+                .filter(line -> !line.startsWith("\t") && line.matches(".*(Exception|Error).*"))
+                .reduce((earlier, later) -> later)
+                .orElse("no error was logged");
+        return "The Spark worker ended with status %d: %s. Its log is %s."
+            .formatted(process.exitValue(), error, log);
+      } catch (IOException e) {
+        return "The Spark worker ended with status %d, and left no log."
+            .formatted(process.exitValue());
+      }
+    }
+
+    /** A worker commits nothing, so it needs no time to wind down. */
+    @Override
+    public void stop() {
+      process.destroyForcibly().onExit().join();
+    }
+  }
+}
