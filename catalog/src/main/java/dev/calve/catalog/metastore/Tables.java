@@ -55,11 +55,7 @@ record Tables(Metastore metastore) {
   }
 
   void alter(TableName name, Table table) {
-    metastore.once(
-        "alter " + name,
-        client ->
-            client.alter_table_with_environment_context(
-                name.database(), name.table(), table, withoutStatistics()));
+    alter(name, table, withoutStatistics());
   }
 
   /**
@@ -71,19 +67,31 @@ record Tables(Metastore metastore) {
     context.putToProperties("expected_parameter_key", Pointer.CURRENT);
     context.putToProperties(
         "expected_parameter_value", current.getParameters().get(Pointer.CURRENT));
-    metastore.once(
-        "alter " + name,
-        client -> {
-          try {
-            client.alter_table_with_environment_context(
-                name.database(), name.table(), table, context);
-          } catch (MetaException e) {
-            if (String.valueOf(e.getMessage()).contains("The table has been modified")) {
-              throw new GuardedUpdate.Overtaken(e);
+    alter(name, table, context);
+  }
+
+  /**
+   * Metastore 2.3's notification listener shares one decoder between threads, and fails alters that
+   * overlap. So calve's own take turns, and one that meets another client's is tried again.
+   */
+  private void alter(TableName name, Table table, EnvironmentContext context) {
+    synchronized (metastore) {
+      metastore.once(
+          "alter " + name,
+          client -> {
+            try {
+              client.alter_table_with_environment_context(
+                  name.database(), name.table(), table, context);
+            } catch (MetaException e) {
+              String message = String.valueOf(e.getMessage());
+              if (message.contains("The table has been modified")
+                  || message.contains("Event not set up correctly")) {
+                throw new GuardedUpdate.Overtaken(e);
+              }
+              throw e;
             }
-            throw e;
-          }
-        });
+          });
+    }
   }
 
   void drop(TableName name) {

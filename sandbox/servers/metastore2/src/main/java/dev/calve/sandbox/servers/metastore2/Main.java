@@ -1,5 +1,7 @@
 package dev.calve.sandbox.servers.metastore2;
 
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -51,8 +53,26 @@ public final class Main {
         new TServerSocket(
             new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(args[0])));
     new TThreadPoolServer(
-            new TThreadPoolServer.Args(socket).processor(new TSetIpAddressProcessor<>(handler)))
+            new TThreadPoolServer.Args(socket)
+                .processor(new TSetIpAddressProcessor<>(oneAlterAtATime(handler))))
         .serve();
+  }
+
+  /** This version's notification listener shares one decoder between threads. */
+  private static IHMSHandler oneAlterAtATime(IHMSHandler handler) {
+    InvocationHandler inner = Proxy.getInvocationHandler(handler);
+    InvocationHandler serial =
+        (proxy, method, arguments) -> {
+          if (!method.getName().startsWith("alter_") && !method.getName().startsWith("fire_")) {
+            return inner.invoke(handler, method, arguments);
+          }
+          synchronized (inner) {
+            return inner.invoke(handler, method, arguments);
+          }
+        };
+    return (IHMSHandler)
+        Proxy.newProxyInstance(
+            Main.class.getClassLoader(), new Class<?>[] {IHMSHandler.class}, serial);
   }
 
   /** DataNucleus would make each table on first use, which deadlocks Derby under two clients. */
