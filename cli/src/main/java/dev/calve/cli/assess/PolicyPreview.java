@@ -5,6 +5,7 @@ import dev.calve.core.CalveException;
 import dev.calve.core.Units;
 import dev.calve.core.evolve.Evolution;
 import dev.calve.core.evolve.Refine;
+import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.policy.Decision;
 import dev.calve.core.policy.Policy;
@@ -48,7 +49,7 @@ record PolicyPreview(Policy policy) {
     TableStatus assessed = backend.run(Request.of(table, Action.ASSESS, options), observer);
     Instant lastWrite =
         Optional.ofNullable(assessed.plan()).map(Plan::lastWrite).orElse(Instant.EPOCH);
-    boolean lateFiles = now.findings().stream().anyMatch(f -> f.code().name().equals("LATE_FILES"));
+    boolean lateFiles = now.findings().stream().anyMatch(f -> f.code() == Code.LATE_FILES);
 
     List<TableStatus> tried = new ArrayList<>(List.of(assessed));
     Function<Request, TableStatus> dryRun =

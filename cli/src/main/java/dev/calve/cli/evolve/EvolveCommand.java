@@ -3,6 +3,7 @@ package dev.calve.cli.evolve;
 import dev.calve.cli.tables.ActionCommand;
 import dev.calve.cli.terminal.StatusText;
 import dev.calve.core.evolve.Evolution;
+import dev.calve.core.finding.Code;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
@@ -79,6 +80,11 @@ public final class EvolveCommand extends ActionCommand {
 
   @Override
   protected List<String> describe(TableStatus result) {
-    return StatusText.outcome(result);
+    // The conversion's own warnings are no news here.
+    return StatusText.outcome(
+        result.withFindings(
+            result.findings().stream()
+                .filter(f -> f.blocks() || f.code() == Code.PARTITION_OVERWRITES)
+                .toList()));
   }
 }

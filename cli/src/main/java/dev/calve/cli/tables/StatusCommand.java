@@ -4,6 +4,7 @@ import dev.calve.cli.Exit;
 import dev.calve.cli.backend.Backend;
 import dev.calve.cli.terminal.StatusText;
 import dev.calve.cli.terminal.TextTable;
+import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Severity;
 import dev.calve.core.request.Options;
 import dev.calve.core.status.TableStatus;
@@ -21,7 +22,8 @@ import picocli.CommandLine.Parameters;
 @Command(name = "status", description = "Show phase, findings, evidence and history.")
 public final class StatusCommand extends TableCommand {
   /** Outstanding whatever their severity. */
-  private static final Set<String> LATE_OR_MISSING = Set.of("LATE_FILES", "MISSING_FILES");
+  private static final Set<Code> LATE_OR_MISSING =
+      Set.of(Code.LATE_FILES, Code.LATE_OVERWRITE, Code.MISSING_FILES);
 
   @Parameters(paramLabel = "TABLE", arity = "0..*", description = TABLE_HELP + " Default: all.")
   private List<String> tables = new ArrayList<>();
@@ -45,7 +47,7 @@ public final class StatusCommand extends TableCommand {
   protected Exit exit(TableStatus result) {
     boolean outstanding =
         Exit.of(result) != Exit.DONE
-            || result.findings().stream().anyMatch(f -> LATE_OR_MISSING.contains(f.code().name()));
+            || result.findings().stream().anyMatch(f -> LATE_OR_MISSING.contains(f.code()));
     return check && outstanding ? Exit.BLOCKED : Exit.DONE;
   }
 

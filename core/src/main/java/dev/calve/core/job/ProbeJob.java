@@ -3,7 +3,7 @@ package dev.calve.core.job;
 import java.util.List;
 
 /**
- * Finds the ORC files that Iceberg could not open under a new schema.
+ * Finds the ORC files that Iceberg could not open, or would misread, under a new schema.
  *
  * @param schema in Iceberg's JSON form
  */

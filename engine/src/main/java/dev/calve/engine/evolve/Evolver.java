@@ -1,7 +1,5 @@
 package dev.calve.engine.evolve;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.calve.core.CalveException;
 import dev.calve.core.Units;
 import dev.calve.core.evolve.Evolution;
@@ -9,33 +7,24 @@ import dev.calve.core.evolve.EvolutionPlan;
 import dev.calve.core.evolve.PartitionTerm;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
-import dev.calve.core.job.ProbeJob;
 import dev.calve.core.request.Request;
 import dev.calve.core.status.HistoryEntry;
 import dev.calve.core.status.Phase;
-import dev.calve.core.status.Progress;
 import dev.calve.core.status.TableStatus;
+import dev.calve.core.table.HiveTable;
 import dev.calve.engine.Observer;
-import dev.calve.engine.runner.Workload;
+import dev.calve.engine.Work;
+import dev.calve.engine.record.Marks;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.SchemaParser;
-import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one evolve request: plans, checks, commits once, and then rewrites old data. */
@@ -51,7 +40,7 @@ public final class Evolver {
   private final Rewriter rewriter;
 
   /** The status is the table's before the request. */
-  public Evolver(
+  Evolver(
       TableStatus status,
       TableOperations table,
       Request request,
@@ -75,14 +64,35 @@ public final class Evolver {
     return evolution.checked();
   }
 
-  public static TableStatus notIceberg(TableStatus status) {
-    return blocked(
-        status,
-        List.of(
-            Finding.blocker(
-                Code.NOT_ICEBERG,
-                "Only an Iceberg table can be evolved.",
-                "Convert it first, with calve migrate.")));
+  /** Evolves the entry, if it is an Iceberg table in its own right. */
+  public static TableStatus run(Work work, HiveTable entry, TableStatus status) {
+    if (!entry.iceberg()) {
+      return notIceberg(
+          status, "Only an Iceberg table can be evolved.", "Convert it first, with calve migrate.");
+    }
+    String source = entry.properties().get(Marks.SNAPSHOT_OF);
+    if (source != null) {
+      return notIceberg(
+          status,
+          "This is a snapshot, which must keep following the Hive table " + source + ".",
+          "Evolve it after the cut-over.");
+    }
+    if (status.phase() == Phase.CONVERTING) {
+      return notIceberg(
+          status, "The table's cut-over has not finished.", "Run calve migrate again.");
+    }
+    return new Evolver(
+            status,
+            work.catalog().operations(entry.name()),
+            work.request(),
+            work.observer(),
+            work::run,
+            work.settings().conf())
+        .run();
+  }
+
+  private static TableStatus notIceberg(TableStatus status, String message, String remedy) {
+    return blocked(status, List.of(Finding.blocker(Code.NOT_ICEBERG, message, remedy)));
   }
 
   /** Adds a table's last evolution, which its entry holds, to its history. */
@@ -98,7 +108,7 @@ public final class Evolver {
         .orElse(status);
   }
 
-  public TableStatus run() {
+  TableStatus run() {
     try {
       return evolve();
     } catch (Refusal refusal) {
@@ -109,13 +119,15 @@ public final class Evolver {
   private TableStatus evolve() {
     Proposal proposal = propose();
     List<Finding> findings = new ArrayList<>(findings(proposal));
-    List<DataFile> unreadable = Finding.anyBlocks(findings) ? List.of() : unreadable(proposal);
+    List<DataFile> unreadable =
+        Finding.anyBlocks(findings) ? List.of() : OrcHazards.find(proposal, table.io(), jobs);
     if (!unreadable.isEmpty() && !request.options().allowRewrite()) {
-      findings.add(needsRewrite(unreadable));
+      findings.add(OrcHazards.finding(unreadable));
     }
     EvolutionPlan plan = plan(proposal, unreadable);
     TableStatus planned = status.withEvolution(plan);
-    if (Finding.anyBlocks(findings)) {
+    // Late or missing files must be settled first: a rewrite would hide them from a sync.
+    if (Finding.anyBlocks(findings) || (plan.hasWork() && Finding.anyBlocks(status.findings()))) {
       return blocked(planned, findings);
     }
     if (!plan.hasWork() || request.dryRun()) {
@@ -205,51 +217,6 @@ public final class Evolver {
         spec,
         rewritten.size(),
         OldFiles.bytes(List.copyOf(rewritten.values())));
-  }
-
-  /** The files that a widening would make unreadable. Only Hive's ORC files can be among them. */
-  private List<DataFile> unreadable(Proposal proposal) {
-    TableMetadata base = proposal.base();
-    Schema after = proposal.target().schema();
-    Set<Integer> widened =
-        TypeUtil.indexById(base.schema().asStruct()).values().stream()
-            .filter(
-                f ->
-                    f.type().typeId() == Type.TypeID.INTEGER
-                        && Types.LongType.get().equals(after.findType(f.fieldId())))
-            .map(Types.NestedField::fieldId)
-            .collect(Collectors.toSet());
-    Map<String, DataFile> orc = new HashMap<>();
-    if (!widened.isEmpty()) {
-      new LiveFiles(base, table.io())
-          .visit(
-              base.currentSnapshot(),
-              spec -> true,
-              file -> {
-                if (file.format() == FileFormat.ORC) {
-                  orc.put(file.location(), file.copyWithoutStats());
-                }
-              });
-    }
-    if (orc.isEmpty()) {
-      return List.of();
-    }
-    observer.progress(new Progress("reading ORC footers", 0, orc.size()));
-    ProbeJob probe = new ProbeJob(base.metadataFileLocation(), SchemaParser.toJson(after));
-    return jobs.run(probe, new Workload(0, orc.size(), 0)).files().stream()
-        .map(file -> requireNonNull(orc.get(file)))
-        .toList();
-  }
-
-  private static Finding needsRewrite(List<DataFile> files) {
-    return Finding.blocker(
-        Code.CHANGE_NEEDS_REWRITE,
-        "Iceberg cannot read ORC's tinyint or smallint as a long. The widening needs a rewrite of %s (%s), such as %s."
-            .formatted(
-                Units.count(files.size(), "file"),
-                Units.bytes(OldFiles.bytes(files)),
-                files.get(0).location()),
-        "Ask again with --allow-rewrite.");
   }
 
   private static TableStatus blocked(TableStatus status, List<Finding> findings) {

@@ -17,6 +17,7 @@ import dev.calve.engine.convert.Assessment;
 import dev.calve.engine.convert.Preflight;
 import dev.calve.engine.cutover.Migration;
 import dev.calve.engine.evolve.Evolver;
+import dev.calve.engine.evolve.Explainer;
 import dev.calve.engine.record.Marks;
 import dev.calve.engine.record.MigrationRecord;
 import dev.calve.engine.rollback.Rollback;
@@ -81,7 +82,10 @@ public final class Actions {
     }
     Entry entry = found.orElseThrow(() -> Work.noSuchTable(work.table()));
     if (action == Action.EVOLVE) {
-      return evolving(entry);
+      return Evolver.run(work, entry.table(), status());
+    }
+    if (action == Action.EXPLAIN) {
+      return Explainer.run(work, entry, status());
     }
     if (!entry.table().iceberg()) {
       return onHive(entry);
@@ -95,20 +99,6 @@ public final class Actions {
       throw notConverted();
     }
     return status().withSummary("Already Iceberg: nothing to do.");
-  }
-
-  private TableStatus evolving(Entry entry) {
-    if (!entry.table().iceberg()) {
-      return Evolver.notIceberg(status());
-    }
-    return new Evolver(
-            status(),
-            work.catalog().operations(work.table()),
-            work.request(),
-            work.observer(),
-            work::run,
-            work.settings().conf())
-        .run();
   }
 
   private TableStatus onHive(Entry entry) {

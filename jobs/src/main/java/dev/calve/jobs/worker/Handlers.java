@@ -3,11 +3,17 @@ package dev.calve.jobs.worker;
 import dev.calve.core.CalveException;
 import dev.calve.core.job.ConvertJob;
 import dev.calve.core.job.Envelope;
+import dev.calve.core.job.ExplainJob;
 import dev.calve.core.job.Job;
+import dev.calve.core.job.ProbeJob;
+import dev.calve.core.job.RewriteJob;
 import dev.calve.core.job.VerifyJob;
 import dev.calve.jobs.JobContext;
 import dev.calve.jobs.convert.Converter;
 import dev.calve.jobs.convert.Reverifier;
+import dev.calve.jobs.evolve.Probe;
+import dev.calve.jobs.evolve.Repartition;
+import dev.calve.jobs.explain.Explain;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -22,7 +28,10 @@ final class Handlers {
   private static final List<Handler<?, ?>> ALL =
       List.of(
           new Handler<>(ConvertJob.class, Converter::run),
-          new Handler<>(VerifyJob.class, Reverifier::run));
+          new Handler<>(VerifyJob.class, Reverifier::run),
+          new Handler<>(RewriteJob.class, Repartition::run),
+          new Handler<>(ProbeJob.class, Probe::run),
+          new Handler<>(ExplainJob.class, Explain::run));
 
   private Handlers() {}
 
