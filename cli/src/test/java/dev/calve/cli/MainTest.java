@@ -145,7 +145,7 @@ class MainTest {
             "sales.orders converted",
             "sales.recent blocked",
             "web.clicks failed");
-    assertThat(engine.requests).hasSize(3);
+    assertThat(engine.requests).extracting(Request::table).doesNotHaveDuplicates();
     assertThat(run.err()).contains("web.clicks: Disk on fire").doesNotContain("\tat ");
     assertThat(engine.settings.workDir()).exists();
   }
@@ -153,13 +153,27 @@ class MainTest {
   @Test
   void anOutageIsOneMessage() {
     engine.outage = CalveException.unavailable("The metastore does not answer.", null);
-    Run run = engine.calve("migrate", "sales.orders", "sales.recent", "--json");
+    Run run = engine.calve("migrate", "sales.*", "web.*", "--json");
 
     assertThat(run.exit()).isEqualTo(1);
     assertThat(run.err().lines()).containsExactly("calve: The metastore does not answer.");
     assertThat(Json.read(run.out(), JsonNode.class).get("error").asText())
         .contains("does not answer");
     assertThat(engine.closed).isTrue();
+  }
+
+  @Test
+  void anOutageThatBeginsLaterIsOneMessageToo() {
+    for (String table : List.of("down.a", "down.b")) {
+      engine.with(
+          table,
+          () -> {
+            throw CalveException.unavailable("The metastore does not answer.", null);
+          });
+    }
+    Run run = engine.calve("status", "down.a", "down.b");
+    assertThat(run.exit()).isEqualTo(1);
+    assertThat(run.err()).containsOnlyOnce("does not answer");
   }
 
   @Test

@@ -103,6 +103,9 @@ public final class ScriptedEngine implements Engine {
 
   @Override
   public TableStatus status(TableName table, Options options) {
+    if (!tables.containsKey(table)) {
+      throw CalveException.notFound("There is no table " + table + ".");
+    }
     return tables.get(table).get();
   }
 
@@ -114,7 +117,7 @@ public final class ScriptedEngine implements Engine {
   @Override
   public TableStatus run(Request request, Observer observer) {
     requests.add(request);
-    return tables.get(request.table()).get();
+    return status(request.table(), request.options());
   }
 
   @Override

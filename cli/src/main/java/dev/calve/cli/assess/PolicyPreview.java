@@ -64,12 +64,16 @@ record PolicyPreview(Policy policy) {
             Instant.now());
 
     TableStatus result = tried.get(0);
+    boolean acts =
+        rule.filter(
+                r -> entry.iceberg() ? r.evolution() != null : r.convert() != Rule.Convert.NEVER)
+            .isPresent();
+
     String later =
-        entry.iceberg()
+        entry.iceberg() || !acts
             ? ""
             : rule.map(Rule::evolution).map(PolicyPreview::afterConversion).orElse("");
-    String blocked =
-        decision.step() != null && Finding.anyBlocks(result.findings()) ? " That is blocked." : "";
+    String blocked = acts && Finding.anyBlocks(result.findings()) ? " That is blocked." : "";
     return result.withSummary(decision.reason() + blocked + later);
   }
 

@@ -1,14 +1,38 @@
 package dev.calve.cli.assess;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.calve.cli.terminal.StatusText;
 import dev.calve.cli.terminal.TextTable;
 import dev.calve.core.Units;
+import dev.calve.core.finding.Finding;
 import dev.calve.core.status.Plan;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The assessment for a terminal. */
 final class TextReport {
   private TextReport() {}
+
+  /** The gravest first. A finding that many tables share word for word is shown once. */
+  private static List<String> findings(List<Assessed> tables) {
+    Map<Finding, List<String>> shared = new LinkedHashMap<>();
+    for (Assessed table : tables) {
+      table
+          .status()
+          .findings()
+          .forEach(f -> shared.computeIfAbsent(f, unused -> new ArrayList<>()).add(table.name()));
+    }
+    List<String> lines = new ArrayList<>();
+    for (Finding finding : Finding.accepting(shared.keySet(), Set.of())) {
+      lines.addAll(List.of("", String.join(", ", requireNonNull(shared.get(finding)))));
+      lines.addAll(StatusText.findings(List.of(finding)));
+    }
+    return lines;
+  }
 
   static List<String> lines(List<Assessed> tables, List<ClientSettings> clients) {
     TextTable overview =
@@ -40,13 +64,7 @@ final class TextReport {
       }
     }
     List<String> lines = overview.lines("");
-    for (Assessed table : tables) {
-      if (!table.status().findings().isEmpty() && table.readiness() != Readiness.FAILED) {
-        lines.add("");
-        lines.add(table.name());
-        lines.addAll(StatusText.findings(table.status()));
-      }
-    }
+    lines.addAll(findings(tables));
     TextTable decisions = new TextTable();
     tables.stream()
         .filter(table -> !table.decision().isEmpty())

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -36,6 +37,8 @@ public abstract class TableCommand implements Callable<Integer> {
   private static final String INTERRUPTED = "Interrupted. Run the command again to finish.";
 
   @ParentCommand protected Calve calve;
+
+  private final Set<String> outages = ConcurrentHashMap.newKeySet();
 
   /** The {@code --json} document. */
   record Document(List<TableStatus> tables) {}
@@ -188,7 +191,12 @@ public abstract class TableCommand implements Callable<Integer> {
       }
       return new Result(status, exit(status));
     } catch (RuntimeException | LinkageError | VirtualMachineError | AssertionError e) {
-      calve.complain(table + ": ", e);
+      boolean outage =
+          e instanceof CalveException known && known.kind() == CalveException.Kind.UNAVAILABLE;
+      // An outage hits every table alike, and is worth one message.
+      if (!outage || outages.add(CalveException.describe(e))) {
+        calve.complain(table + ": ", e);
+      }
       return failure(backend, table, e);
     }
   }

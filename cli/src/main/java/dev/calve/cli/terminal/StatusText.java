@@ -31,13 +31,13 @@ public final class StatusText {
             + ": "
             + status.phase().label()
             + (summary == null || repeated ? "" : ". " + summary));
-    lines.addAll(findings(status));
+    lines.addAll(findings(status.findings()));
     return lines;
   }
 
-  public static List<String> findings(TableStatus status) {
+  public static List<String> findings(List<Finding> findings) {
     List<String> lines = new ArrayList<>();
-    for (Finding finding : status.findings()) {
+    for (Finding finding : findings) {
       lines.add(
           "%s%s %s: %s"
               .formatted(INDENT, finding.severity().label(), finding.code(), finding.message()));

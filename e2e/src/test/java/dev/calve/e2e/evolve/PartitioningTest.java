@@ -89,7 +89,8 @@ class PartitioningTest {
     assertThat(hour.iceberg().operator()).isEqualTo("BatchScan");
     for (Explanation.Scan scan : List.of(hour.hive(), hour.iceberg())) {
       assertThat(scan.columns()).contains("id", "ts").doesNotContain("city");
-      assertThat(scan.pushedFilters()).anyMatch(filter -> filter.contains("ts"));
+      assertThat(scan.pushedFilters())
+          .anyMatch(filter -> filter.matches(".*ts.*2024-03-01.02:00.*"));
       assertThat(scan.vectorized()).isTrue();
       assertThat(List.of(scan.partitions(), scan.files())).containsOnly(1L);
     }

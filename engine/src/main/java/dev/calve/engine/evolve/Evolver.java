@@ -81,12 +81,21 @@ public final class Evolver {
       return notIceberg(
           status, "The table's cut-over has not finished.", "Run calve migrate again.");
     }
+    // A job's own steps would restart the rate of the whole rewrite at each batch.
+    Work quiet =
+        new Work(
+            work.settings(),
+            work.catalog(),
+            work.storage(),
+            work.jobs(),
+            work.request(),
+            Observer.NONE);
     return new Evolver(
             status,
             work.catalog().operations(entry.name()),
             work.request(),
             work.observer(),
-            work::run,
+            quiet::run,
             work.settings().conf())
         .run();
   }

@@ -30,6 +30,10 @@ final class Refiner {
     TableMetadata table = files.table();
     PartitionSpec spec = table.spec();
     List<PartitionTerm> current = SpecEditor.terms(spec);
+    // A rule's glob usually covers some tables that have no such column.
+    if (Columns.find(table.schema(), ColumnPath.parse(refine.column())).isEmpty()) {
+      return new Choice(current, "the table has no column " + refine.column());
+    }
     ColumnPath column =
         SpecEditor.checked(
                 table.schema(), PartitionTerm.of(refine.to(), ColumnPath.parse(refine.column())))

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.status.Phase;
+import dev.calve.core.status.TableStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -97,6 +98,14 @@ class PartitioningTest {
     sample.evolve("spec day(ts)");
     assertThat(sample.enforce(REFINE).summary()).contains("someone undid that");
     assertThat(sample.spec()).isEqualTo("[day(ts)]");
+  }
+
+  @Test
+  void aTableWithoutTheColumnIsLeftAlone() {
+    TableStatus status =
+        new Sample(spec -> spec.day("ts")).enforce(REFINE.replace("column: ts", "column: at"));
+    assertThat(status.findings()).isEmpty();
+    assertThat(status.summary()).contains("has no column at");
   }
 
   @Test
