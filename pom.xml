@@ -27,6 +27,7 @@
     <module>cli</module>
     <module>sandbox/servers</module>
     <module>sandbox</module>
+    <module>deploy/aws/relay</module>
     <module>e2e</module>
   </modules>
 
