@@ -14,6 +14,7 @@
   <description>One module for each server of the sandbox, since their libraries clash.</description>
 
   <modules>
+    <module>hdfs</module>
     <module>kafka</module>
     <module>metastore2</module>
     <module>metastore3</module>

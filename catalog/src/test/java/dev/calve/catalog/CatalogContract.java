@@ -200,6 +200,7 @@ public abstract class CatalogContract {
     Entry hive = newHive();
     TableName name = hive.table().name();
     convert(hive);
+    set(name, "spark.sql.sources.provider", "parquet");
 
     iceberg(name)
         .updateSchema()

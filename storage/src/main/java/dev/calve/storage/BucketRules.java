@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.ExpirationStatus;
@@ -34,17 +33,7 @@ final class BucketRules {
     this.client = client;
   }
 
-  List<Finding> findings(String source, String destination) {
-    return Stream.of(source, destination)
-        .flatMap(folder -> findings(folder).stream())
-        .distinct()
-        .toList();
-  }
-
-  private List<Finding> findings(String folder) {
-    if (S3Location.tryParse(folder).isEmpty()) {
-      return List.of();
-    }
+  List<Finding> findings(String folder) {
     S3Location place = S3Location.parse(folder);
     Answer answer =
         answers.compute(

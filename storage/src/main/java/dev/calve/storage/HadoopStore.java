@@ -31,7 +31,10 @@ final class HadoopStore implements Store {
       Map.of(
           "ipc.client.connect.max.retries", "3",
           "ipc.client.connect.max.retries.on.timeouts", "2",
-          "ipc.client.connect.timeout", "10000");
+          "ipc.client.connect.timeout", "10000",
+          // And 400 ms before they ask again whether a small file is complete.
+          "dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "25",
+          "dfs.client.block.write.locateFollowingBlock.retries", "10");
 
   private final Configuration conf;
   private final Map<String, FileSystem> systems = new HashMap<>();

@@ -327,8 +327,8 @@ final class S3Store implements Store {
   }
 
   @Override
-  public List<Finding> findings(String source, String destination) {
-    return rules.findings(source, destination);
+  public List<Finding> findings(String folder) {
+    return rules.findings(folder);
   }
 
   @Override

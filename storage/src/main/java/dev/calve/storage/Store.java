@@ -34,7 +34,7 @@ interface Store extends Closeable {
 
   OutputStream create(String location) throws IOException;
 
-  default List<Finding> findings(String source, String destination) throws IOException {
+  default List<Finding> findings(String folder) throws IOException {
     return List.of();
   }
 

@@ -1,6 +1,7 @@
 package dev.calve.storage;
 
 import dev.calve.core.CalveException;
+import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
@@ -106,11 +107,33 @@ final class Warehouse implements Storage {
   @Override
   public List<Finding> findings(String source, String destination) {
     List<Finding> findings = new ArrayList<>();
-    for (String location : List.of(source, destination)) {
-      findings.addAll(call("check", location, store -> store.findings(source, destination)));
-      if (kind(source) == kind(destination)) {
-        break;
-      }
+    for (String folder : List.of(source, destination)) {
+      call("check", folder, store -> store.findings(folder)).stream()
+          .filter(found -> !findings.contains(found))
+          .forEach(findings::add);
+    }
+    if (kind(destination) == Kind.S3) {
+      findings.add(
+          Finding.warning(
+              Code.ACCESS_GRANTS,
+              "The table's metadata and new rows go to %s. IAM, bucket and Lake Formation grants on %s may not cover that prefix, and wider grants may expose it."
+                  .formatted(destination, source),
+              "Give the table's readers and writers, and nobody else, the same access to both."));
+    } else if (kind(destination) == Kind.HADOOP) {
+      findings.add(
+          Finding.info(
+              Code.ACCESS_GRANTS,
+              "%s gets the group, mode and ACLs of the table's folder, but no Ranger or Sentry policy follows."
+                  .formatted(destination),
+              "If a policy names %s, add the new folder to it.".formatted(source)));
+    }
+    if (!PortablePaths.readable(destination)) {
+      findings.add(
+          Finding.blocker(
+              Code.UNPORTABLE_PATH,
+              "Iceberg's S3 client ends a key at # or ?, and could not use %s."
+                  .formatted(destination),
+              "Give a --root without these characters."));
     }
     return findings;
   }

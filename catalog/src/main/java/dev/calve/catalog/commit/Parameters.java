@@ -67,6 +67,13 @@ public final class Parameters {
     }
   }
 
+  /** Puts the provider back in the entry of a table that calve converted, should it have gone. */
+  public static void refence(Map<String, String> parameters) {
+    if (parameters.containsKey("calve.record")) {
+      parameters.put(PROVIDER, "iceberg");
+    }
+  }
+
   /** Hive 4 deletes an external table's files too, if this is set. */
   public static boolean purges(Map<String, String> parameters) {
     return Boolean.parseBoolean(parameters.get(PURGE));

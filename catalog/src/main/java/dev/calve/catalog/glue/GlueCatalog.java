@@ -103,7 +103,9 @@ public final class GlueCatalog implements Catalog {
 
   @Override
   public Optional<Entry> find(TableName name) {
-    return get(name).map(table -> GlueDefinitions.entry(name, table, indexes(name, table)));
+    return get(name)
+        .map(table -> GlueDefinitions.entry(name, table, indexes(name, table)))
+        .map(entry -> LostMarks.recover(entry, io));
   }
 
   private List<PartitionIndexes.Index> indexes(TableName name, Table table) {
@@ -134,8 +136,17 @@ public final class GlueCatalog implements Catalog {
   @Override
   public void partitions(TableName name, Consumer<List<Partition>> pages) {
     Table table = require(name);
-    if (!table.partitionKeys().isEmpty() || Pointer.iceberg(table.parameters())) {
+    boolean keyless = table.partitionKeys().isEmpty();
+    if (keyless && !Pointer.iceberg(table.parameters())) {
+      return;
+    }
+    try {
       new GluePartitions(glue, name, null).list(pages);
+    } catch (CalveException e) {
+      // AWS does not say whether the rows can be listed once the cut-over has taken the keys.
+      if (!keyless || !(e.getCause() instanceof InvalidInputException)) {
+        throw e;
+      }
     }
   }
 

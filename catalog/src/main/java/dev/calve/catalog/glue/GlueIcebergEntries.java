@@ -96,6 +96,7 @@ final class GlueIcebergEntries {
                 parameters.put(key, value);
               }
             });
+    Parameters.refence(parameters);
     Pointer.move(parameters, location);
     List<String> others =
         OTHER_LOCATIONS.stream()

@@ -69,6 +69,7 @@ final class IcebergEntries {
     parameters.putAll(next.properties());
     Parameters.keepFenced(parameters);
     parameters.remove("COLUMN_STATS_ACCURATE");
+    Parameters.refence(parameters);
     if (next.propertyAsBoolean(
         TableProperties.ENGINE_HIVE_ENABLED, parameters.containsKey(HANDLER))) {
       parameters.put(HANDLER, ICEBERG_CLASSES + "StorageHandler");

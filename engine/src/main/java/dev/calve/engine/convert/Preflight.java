@@ -4,6 +4,7 @@ import dev.calve.catalog.Entry;
 import dev.calve.core.check.DefinitionChecks;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
+import dev.calve.core.request.Action;
 import dev.calve.core.schema.Source;
 import dev.calve.engine.Blocked;
 import dev.calve.engine.Work;
@@ -29,6 +30,14 @@ public final class Preflight {
                   () -> unsafe("The table's folder is a whole bucket, with no place beside it."));
       requireApart(home, source.location());
       findings.addAll(work.storage().findings(source.location(), home.folder()));
+    }
+    if (work.request().action() == Action.SNAPSHOT) {
+      findings.add(
+          Finding.info(
+              Code.ACCESS_GRANTS,
+              "The snapshot shows the table's rows under another name. Ranger, Lake Formation and IAM grants, masks and row filters on %s do not apply to it, while those on its database do."
+                  .formatted(work.table()),
+              "If the table has grants of its own, give the snapshot the same."));
     }
     return Blocked.unlessAccepted(findings, work.options());
   }

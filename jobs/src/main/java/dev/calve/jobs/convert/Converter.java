@@ -15,6 +15,7 @@ import dev.calve.jobs.JobContext;
 import dev.calve.jobs.Refusal;
 import dev.calve.jobs.Tally;
 import dev.calve.jobs.inspect.NameMappings;
+import dev.calve.jobs.inspect.TrinoLimits;
 import dev.calve.jobs.verify.Verification;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -192,6 +193,8 @@ public final class Converter {
     Instant lastWrite =
         survey.listing.files() == 0 ? null : Instant.ofEpochMilli(survey.lastWriteMillis);
     Optional.ofNullable(lastWrite).flatMap(FileFindings::recentWrites).ifPresent(findings::add);
+    TrinoLimits.warning(conversion, survey.referenced.values().stream().map(Survey.Kind::sample))
+        .ifPresent(findings::add);
     List<Finding> accepted = Finding.accepting(findings, options.accept());
 
     List<Tally.Group> rewritten =

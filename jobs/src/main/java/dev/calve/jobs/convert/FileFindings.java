@@ -110,6 +110,16 @@ final class FileFindings {
                   + files
                   + which,
               "If nanoseconds matter, do not convert. The source files keep them.");
+      case ARCHIVED_FILES ->
+          Finding.blocker(
+              code,
+              "An archive tier holds " + files + ", which no Iceberg query could read" + which,
+              "Restore them and copy them onto themselves in a readable tier, or drop their partitions.");
+      case UNPORTABLE_PATH ->
+          Finding.blocker(
+              code,
+              "Iceberg's S3 client ends a key at # or ?, and would not find " + files + which,
+              "Move them to keys without these characters.");
       case TRANSACTIONAL ->
           Finding.blocker(
               code, "The table holds the files of a Hive ACID table" + which, remedy(code));

@@ -8,12 +8,14 @@ import dev.calve.jobs.Conversion;
 import dev.calve.jobs.JobContext;
 import dev.calve.jobs.Site;
 import dev.calve.jobs.Tally;
+import dev.calve.storage.PortablePaths;
 import dev.calve.storage.source.FolderListing;
 import dev.calve.storage.source.InFlight;
 import dev.calve.storage.source.PartitionPages;
 import dev.calve.storage.source.SourceFile;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.storage.StorageLevel;
@@ -75,8 +77,22 @@ final class TableListing implements AutoCloseable {
     return totals;
   }
 
+  /** Without those that cannot be opened, each of which blocks the table. */
   JavaRDD<SourceFile> files() {
-    return listed.flatMap(one -> one.listing().files().iterator());
+    return listed.flatMap(
+        one ->
+            one.listing().files().stream()
+                .filter(file -> outOfReach(one.listing(), file).isEmpty())
+                .iterator());
+  }
+
+  private static Optional<Code> outOfReach(FolderListing listing, SourceFile file) {
+    if (listing.archived().contains(file.location())) {
+      return Optional.of(Code.ARCHIVED_FILES);
+    }
+    return PortablePaths.readable(file.location())
+        ? Optional.empty()
+        : Optional.of(Code.UNPORTABLE_PATH);
   }
 
   @Override
@@ -99,6 +115,10 @@ final class TableListing implements AutoCloseable {
           .partitionValues()
           .invalid(partition.values())
           .ifPresent(cause -> note.accept(Code.PARTITION_VALUE, cause));
+    }
+    for (SourceFile file : listing.files()) {
+      outOfReach(listing, file)
+          .ifPresent(code -> oddities.add(code, Tally.Group.of(file.location(), file.size(), "")));
     }
     String foreign = listing.foreign();
     if (foreign != null) {

@@ -43,6 +43,9 @@ final class ShapeRules {
       rules.note(Code.NESTED_LAYOUT, "it holds a union, which Iceberg's reader cannot pass over");
     }
     row.found().forEach(rules::check);
+    if (TrinoLimits.apply(conversion)) {
+      TrinoLimits.cause(shape, row).ifPresent(cause -> rules.note(Code.TIMESTAMP_UNIT, cause));
+    }
     return rules.found;
   }
 

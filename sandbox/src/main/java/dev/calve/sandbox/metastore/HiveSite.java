@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** A metastore's settings file. */
-final class HiveSite {
+public final class HiveSite {
   private static final String PACKAGE = "org.apache.hadoop.hive.metastore.";
 
   private HiveSite() {}
@@ -33,7 +33,8 @@ final class HiveSite {
     return settings;
   }
 
-  static String xml(Map<String, String> settings) {
+  /** In the form that all of Hadoop's site files have. */
+  public static String xml(Map<String, String> settings) {
     return settings.entrySet().stream()
         .map(
             setting ->

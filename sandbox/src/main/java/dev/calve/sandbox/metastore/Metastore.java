@@ -35,6 +35,7 @@ public final class Metastore implements AutoCloseable {
     private final Path folder;
     private final Map<String, String> settings = new TreeMap<>();
     private final List<Path> classPath = new ArrayList<>();
+    private final List<String> jvmOptions = new ArrayList<>();
     private Version version = Version.V2_3_10;
 
     private Builder(Path folder) {
@@ -55,6 +56,11 @@ public final class Metastore implements AutoCloseable {
     /** Jars or class folders to put after the server's own, such as a listener's. */
     public Builder classPath(List<Path> entries) {
       classPath.addAll(entries);
+      return this;
+    }
+
+    public Builder jvmOption(String option) {
+      jvmOptions.add(option);
       return this;
     }
 
@@ -79,12 +85,14 @@ public final class Metastore implements AutoCloseable {
   private final Path folder;
   private final Version version;
   private final List<Path> classPath = new ArrayList<>();
+  private final List<String> jvmOptions;
   private final int port = Ports.free();
   private Child child;
 
   private Metastore(Builder builder) {
     folder = builder.folder;
     version = builder.version;
+    jvmOptions = List.copyOf(builder.jvmOptions);
     Map<String, String> settings = HiveSite.defaults(version, folder);
     settings.putAll(builder.settings);
     Folders.write(folder.resolve("conf/hive-site.xml"), HiveSite.xml(settings));
@@ -101,11 +109,13 @@ public final class Metastore implements AutoCloseable {
 
   private Child launch() {
     List<String> options =
-        List.of(
-            "-Xmx1g",
-            "--add-opens=java.base/java.net=ALL-UNNAMED",
-            "-Dderby.system.durability=test",
-            "-Dsandbox.fresh=" + Files.notExists(folder.resolve("db")));
+        new ArrayList<>(
+            List.of(
+                "-Xmx1g",
+                "--add-opens=java.base/java.net=ALL-UNNAMED",
+                "-Dderby.system.durability=test",
+                "-Dsandbox.fresh=" + Files.notExists(folder.resolve("db"))));
+    options.addAll(jvmOptions);
     String main = "dev.calve.sandbox.servers." + version.module + ".Main";
     Child started =
         Child.start(

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -20,12 +21,14 @@ import org.jspecify.annotations.Nullable;
  * What a partition's folder holds.
  *
  * @param files those that the table's readers read
+ * @param archived the locations of those among them that cannot be read until they are restored
  * @param unread data files in subfolders that Spark does not enter
  * @param foreign a folder that shows another system to be in charge of the files
  * @param staging a writer's staging folder, the one last written to
  */
 public record FolderListing(
     List<SourceFile> files,
+    Set<String> archived,
     List<String> unread,
     @Nullable String foreign,
     @Nullable StoredFile staging)
@@ -42,6 +45,7 @@ public record FolderListing(
     String folder = Locations.trimmed(partition.location());
     Layout layout = source.layoutOf(partition);
     List<SourceFile> files = new ArrayList<>();
+    Set<String> archived = new TreeSet<>();
     List<String> unread = new ArrayList<>();
     TreeSet<String> foreign = new TreeSet<>();
     List<StoredFile> staged = new ArrayList<>();
@@ -59,6 +63,9 @@ public record FolderListing(
             if (source.provider() != null && !folders.isEmpty()) {
               unread.add(entry.location());
             } else {
+              if (entry.archived()) {
+                archived.add(entry.location());
+              }
               files.add(
                   new SourceFile(
                       entry.location(),
@@ -75,6 +82,7 @@ public record FolderListing(
     }
     return new FolderListing(
         files,
+        archived,
         unread,
         foreign.pollFirst(),
         staged.stream().max(Comparator.comparingLong(StoredFile::modifiedMillis)).orElse(null));

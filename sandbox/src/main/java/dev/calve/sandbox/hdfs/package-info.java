@@ -1,0 +1,5 @@
+/** HDFS with Kerberos. */
+@NullMarked
+package dev.calve.sandbox.hdfs;
+
+import org.jspecify.annotations.NullMarked;
