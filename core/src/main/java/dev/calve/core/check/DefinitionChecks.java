@@ -36,8 +36,7 @@ public final class DefinitionChecks {
               "Remove the property to convert the table."));
     }
     types(source, findings);
-    if (!table.layout().bucketColumns().isEmpty()
-        || table.properties().containsKey("spark.sql.sources.schema.numBuckets")) {
+    if (source.bucketed()) {
       findings.add(
           Finding.info(
               Code.BUCKETING_DROPPED,

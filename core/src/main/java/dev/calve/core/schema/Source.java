@@ -70,6 +70,11 @@ public record Source(
     return !partitionColumns.isEmpty();
   }
 
+  public boolean bucketed() {
+    return !table.layout().bucketColumns().isEmpty()
+        || table.properties().containsKey("spark.sql.sources.schema.numBuckets");
+  }
+
   /** Whether Spark finds the partitions by their folders' names, and ignores the catalog's. */
   public boolean discoversPartitions() {
     return provider != null

@@ -26,10 +26,10 @@ import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Settles the table's columns and the result's schema, or says why there can be none. */
-final class Preparation {
+public final class Preparation {
   private Preparation() {}
 
-  static Conversion of(
+  public static Conversion of(
       JobContext job,
       HiveTable table,
       Options options,

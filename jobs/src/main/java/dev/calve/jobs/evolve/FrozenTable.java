@@ -8,10 +8,23 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.spark.source.SparkTable;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import scala.Option;
 
 /** An Iceberg table as one metadata file has it. It can place new files, but cannot commit. */
 public final class FrozenTable {
   private FrozenTable() {}
+
+  /** Its rows, as Spark's catalog would hand them over. */
+  public static Dataset<Row> rows(SparkSession spark, Table table) {
+    return Dataset.ofRows(
+        spark,
+        DataSourceV2Relation.create(new SparkTable(table, false), Option.empty(), Option.empty()));
+  }
 
   public static Table open(Site site, String metadataFile) {
     FileIO io = site.storage().io();

@@ -59,7 +59,8 @@ public final class Inspector {
   public Optional<Inspected> inspect(SourceFile file, boolean shared) {
     try {
       return Optional.of(read(file, shared));
-    } catch (IOException | RuntimeException e) {
+    } catch (Exception | LinkageError e) {
+      // Scala code throws checked exceptions undeclared, and a missing codec is a LinkageError.
       try {
         letWriterFinish(file);
         return Optional.of(

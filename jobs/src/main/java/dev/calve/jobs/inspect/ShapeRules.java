@@ -7,6 +7,7 @@ import dev.calve.jobs.Conversion;
 import dev.calve.jobs.Trouble;
 import dev.calve.jobs.schema.Target;
 import dev.calve.jobs.shape.Match;
+import dev.calve.jobs.shape.OrcFooter;
 import dev.calve.jobs.shape.Shape;
 import dev.calve.jobs.shape.Stored;
 import dev.calve.jobs.shape.Stored.Kind;
@@ -41,6 +42,13 @@ final class ShapeRules {
     if (shape.format() == SourceFormat.ORC
         && row.present().any(column -> column.kind() == Kind.OTHER)) {
       rules.note(Code.NESTED_LAYOUT, "it holds a union, which Iceberg's reader cannot pass over");
+    }
+    if (shape.format() == SourceFormat.ORC && OrcFooter.hasPlaceholderNames(row.present())) {
+      // ORC's library then matches by position whatever the name mapping says, so SELECT b returns
+      // a.
+      rules.note(
+          Code.COLUMN_MAPPING,
+          "its columns are called _col0, _col1 and so on, and Iceberg's reader mixes them up when a query names only some");
     }
     row.found().forEach(rules::check);
     if (TrinoLimits.apply(conversion)) {
@@ -79,7 +87,10 @@ final class ShapeRules {
         switch (declared.kind()) {
           case BOOLEAN -> kind == Kind.BOOLEAN;
           case TINYINT, SMALLINT, INT -> kind == Kind.INT;
-          case BIGINT -> kind == Kind.INT || kind == Kind.LONG;
+          case BIGINT ->
+              kind == Kind.LONG
+                  || (kind == Kind.INT
+                      && (stored.precision() == 32 || shape.format() != SourceFormat.ORC));
           case FLOAT -> kind == Kind.FLOAT;
           // ORC's library widens a float through its text, so its bounds would not be the values.
           case DOUBLE ->

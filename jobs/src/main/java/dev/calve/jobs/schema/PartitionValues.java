@@ -5,14 +5,18 @@ import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.iceberg.PartitionData;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.iceberg.spark.SparkUtil;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -39,6 +43,30 @@ public final class PartitionValues {
       tuple.set(i, parse(target.partitionColumns().get(i), values.get(i)));
     }
     return tuple;
+  }
+
+  /** Values as the catalog spells them, each in one way only. */
+  public List<String> texts(StructLike tuple) {
+    List<Target> keys = target.partitionColumns();
+    return texts(
+        new GenericInternalRow(
+            IntStream.range(0, keys.size())
+                .mapToObj(
+                    i -> SparkUtil.internalToSpark(keys.get(i).type(), tuple.get(i, Object.class)))
+                .toArray()));
+  }
+
+  public List<String> texts(InternalRow values) {
+    List<String> texts = new ArrayList<>();
+    for (Target key : target.partitionColumns()) {
+      DataType type = SparkSchemaUtil.convert(key.type());
+      Object value = values.get(texts.size(), type);
+      texts.add(
+          value == null
+              ? Partition.NULL_VALUE
+              : String.valueOf(cast(new Literal(value, type), DataTypes.StringType)));
+    }
+    return texts;
   }
 
   /** What is wrong with a value that is not of its column's type, and so reads as null. */
@@ -77,7 +105,10 @@ public final class PartitionValues {
   }
 
   private @Nullable Object cast(String text, DataType type) {
-    Literal literal = new Literal(UTF8String.fromString(text), DataTypes.StringType);
+    return cast(new Literal(UTF8String.fromString(text), DataTypes.StringType), type);
+  }
+
+  private @Nullable Object cast(Literal literal, DataType type) {
     return new Cast(literal, type, Option.apply(zone.getId()), EvalMode.LEGACY())
         .eval(InternalRow.empty());
   }

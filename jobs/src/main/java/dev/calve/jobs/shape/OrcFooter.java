@@ -54,8 +54,7 @@ public final class OrcFooter {
           .anyMatch(stripe -> stripe.getOffset() + stripe.getLength() > file.size())) {
         throw new IOException("its footer describes more bytes than the file has");
       }
-      boolean placeholders =
-          schema.getFieldNames().stream().allMatch(name -> name.matches("_col\\d+"));
+      Stored row = stored("", schema);
       Timekeeping clock =
           new Timekeeping(
               Calendar.GREGORIAN,
@@ -73,11 +72,16 @@ public final class OrcFooter {
               "proleptic=" + reader.writerUsedProlepticGregorian());
       return new Footer(
           new Shape(
-              SourceFormat.ORC, stored("", schema), forcePositions || placeholders, clock, writer),
+              SourceFormat.ORC, row, forcePositions || hasPlaceholderNames(row), clock, writer),
           stripes.stream().mapToLong(StripeInformation::getNumberOfRows).sum(),
           stripes.stream().map(StripeInformation::getOffset).toList(),
           OrcStatistics.of(reader));
     }
+  }
+
+  /** Hive before 2.0 did not put the columns' names into its files. */
+  public static boolean hasPlaceholderNames(Stored row) {
+    return row.children().stream().allMatch(column -> column.name().matches("_col\\d+"));
   }
 
   public static Stored stored(String name, TypeDescription type) {

@@ -16,14 +16,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.util.ReflectionUtils;
 import org.apache.spark.paths.SparkPath;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap$;
+import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataType;
@@ -53,30 +56,38 @@ public record SparkFormat(
   /** Null for a table that needs none. Runs on the driver. */
   public static @Nullable SparkFormat of(
       Supplier<SparkSession> spark, Site site, Source source, Target row, ZoneId zone) {
-    String name = source.provider() == null ? null : CLASSES.get(source.provider());
-    if (name == null) {
-      return null;
-    }
-    org.apache.spark.sql.execution.datasources.FileFormat format =
-        (org.apache.spark.sql.execution.datasources.FileFormat)
-            org.apache.hadoop.util.ReflectionUtils.newInstance(SerDes.load(name), null);
     StructType schema = (StructType) type(row.declared());
+    return fileFormat(source)
+        .map(
+            format ->
+                format.buildReaderWithPartitionValues(
+                    spark.get(),
+                    schema,
+                    new StructType(),
+                    schema,
+                    JavaConverters.asScalaBuffer(new ArrayList<Filter>()),
+                    options(source, zone),
+                    new Configuration(site.hadoop())))
+        .map(reader -> new SparkFormat(reader, row))
+        .orElse(null);
+  }
+
+  /** Empty for Hive SerDe tables, and for Parquet and ORC. */
+  public static Optional<FileFormat> fileFormat(Source source) {
+    return Optional.ofNullable(source.provider())
+        .map(CLASSES::get)
+        .map(name -> (FileFormat) ReflectionUtils.newInstance(SerDes.load(name), null));
+  }
+
+  /** The table's options, which Spark keeps as SerDe properties. */
+  public static scala.collection.immutable.Map<String, String> options(Source source, ZoneId zone) {
     scala.collection.immutable.Map<String, String> options =
         new scala.collection.immutable.HashMap<>();
     options = options.updated("timezone", zone.getId());
     for (Map.Entry<String, String> option : source.table().layout().serdeProperties().entrySet()) {
       options = options.updated(option.getKey().toLowerCase(Locale.ROOT), option.getValue());
     }
-    return new SparkFormat(
-        format.buildReaderWithPartitionValues(
-            spark.get(),
-            schema,
-            new StructType(),
-            schema,
-            JavaConverters.asScalaBuffer(new ArrayList<Filter>()),
-            CaseInsensitiveMap$.MODULE$.apply(options),
-            new Configuration(site.hadoop())),
-        row);
+    return CaseInsensitiveMap$.MODULE$.apply(options);
   }
 
   SourceRows open(SourceFile file, Target columns, Coercion coercion) {

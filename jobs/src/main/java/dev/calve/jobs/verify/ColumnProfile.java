@@ -61,11 +61,15 @@ final class ColumnProfile {
 
   void add(List<@Nullable Object> row, long position) {
     Object value = row;
+    boolean parentIsNull = false;
     for (int step : route) {
+      parentIsNull = value == null;
       value = value == null ? null : ((List<?>) value).get(step);
     }
     if (value == null) {
-      firstNull = nulls++ == 0 ? position : firstNull;
+      nulls++;
+      // ORC's own statistics miss a null parent, for Spark on the Hive table as for Iceberg.
+      firstNull = firstNull < 0 && !parentIsNull ? position : firstNull;
     } else if ((value instanceof Double || value instanceof Float)
         && Double.isNaN(((Number) value).doubleValue())) {
       firstNan = nans++ == 0 ? position : firstNan;

@@ -49,10 +49,16 @@ public final class FileComparison {
   private final List<Types.NestedField> dataColumns;
   private final Schema primitives;
 
+  /**
+   * A reader that goes by position is right about all columns together, and wrong about this alone.
+   */
+  private final Schema lastColumn;
+
   public FileComparison(Conversion conversion, IcebergReader iceberg) {
     this.conversion = conversion;
     this.iceberg = iceberg;
     this.dataColumns = conversion.target().row().type().asStructType().fields();
+    this.lastColumn = new Schema(dataColumns.get(dataColumns.size() - 1));
     this.primitives =
         new Schema(
             iceberg.schema().columns().stream()
@@ -82,9 +88,12 @@ public final class FileComparison {
     try (CheckedRows hive = CheckedRows.open(conversion, source, shape, remark -> {});
         CloseableIterable<InternalRow> plain =
             iceberg.rows(file, iceberg.schema(), Expressions.alwaysTrue());
+        CloseableIterable<InternalRow> alone =
+            iceberg.rows(file, lastColumn, Expressions.alwaysTrue());
         CloseableIterable<InternalRow> batched =
             vectorizes ? iceberg.vectorized(file, primitives) : CloseableIterable.empty()) {
       Iterator<InternalRow> rows = plain.iterator();
+      Iterator<InternalRow> narrow = alone.iterator();
       Iterator<InternalRow> vectors = batched.iterator();
       for (; position < depth.rows(); position++) {
         InternalRow row = hive.next();
@@ -95,6 +104,7 @@ public final class FileComparison {
         List<@Nullable Object> expected = Values.row(row, dataColumns);
         expected.addAll(partition);
         requireSame(expected, rows, iceberg.schema(), position);
+        requireSame(expected, narrow, lastColumn, position);
         if (vectorizes) {
           requireSame(expected, vectors, primitives, position);
         }

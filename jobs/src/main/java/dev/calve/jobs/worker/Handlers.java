@@ -6,6 +6,7 @@ import dev.calve.core.job.Envelope;
 import dev.calve.core.job.ExplainJob;
 import dev.calve.core.job.Job;
 import dev.calve.core.job.ProbeJob;
+import dev.calve.core.job.RestoreJob;
 import dev.calve.core.job.RewriteJob;
 import dev.calve.core.job.VerifyJob;
 import dev.calve.jobs.JobContext;
@@ -14,6 +15,7 @@ import dev.calve.jobs.convert.Reverifier;
 import dev.calve.jobs.evolve.Probe;
 import dev.calve.jobs.evolve.Repartition;
 import dev.calve.jobs.explain.Explain;
+import dev.calve.jobs.restore.Restorer;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -28,6 +30,7 @@ final class Handlers {
   private static final List<Handler<?, ?>> ALL =
       List.of(
           new Handler<>(ConvertJob.class, Converter::run),
+          new Handler<>(RestoreJob.class, Restorer::run),
           new Handler<>(VerifyJob.class, Reverifier::run),
           new Handler<>(RewriteJob.class, Repartition::run),
           new Handler<>(ProbeJob.class, Probe::run),

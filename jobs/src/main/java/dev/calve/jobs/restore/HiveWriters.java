@@ -1,0 +1,77 @@
+package dev.calve.jobs.restore;
+
+import dev.calve.core.schema.Source;
+import dev.calve.core.schema.SourceFormat;
+import dev.calve.core.table.Layout;
+import dev.calve.jobs.Conversion;
+import dev.calve.jobs.source.SerDes;
+import dev.calve.jobs.source.SparkFormat;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.UUID;
+import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
+import org.apache.hadoop.hive.ql.plan.TableDesc;
+import org.apache.hadoop.mapred.InputFormat;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.datasources.FileFormat;
+import org.apache.spark.sql.execution.datasources.OutputWriter;
+import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
+import org.apache.spark.sql.execution.datasources.orc.OrcFileFormat;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.hive.execution.HiveFileFormat;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+
+/** Opens files in a table's own format, with the writer that Spark would use for it. */
+record HiveWriters(OutputWriterFactory factory, SerializableConfiguration conf, StructType schema)
+    implements Serializable {
+
+  static HiveWriters of(SparkSession spark, Conversion conversion) throws IOException {
+    Source source = conversion.source();
+    // Hive reads Parquet's old list layout and the Julian calendar; Spark reads both, given the
+    // footer's note.
+    spark.conf().set("spark.sql.parquet.writeLegacyFormat", source.provider() == null);
+    spark.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY");
+    spark.conf().set("spark.sql.parquet.int96RebaseModeInWrite", "LEGACY");
+    StructType schema = (StructType) SparkFormat.type(conversion.target().row().declared());
+    Job job = Job.getInstance(conversion.site().hadoop());
+    scala.collection.JavaConverters.mapAsJavaMap(spark.sessionState().conf().getAllConfs())
+        .forEach(job.getConfiguration()::set);
+    OutputWriterFactory factory =
+        format(source)
+            .prepareWrite(spark, job, SparkFormat.options(source, conversion.zone()), schema);
+    return new HiveWriters(factory, new SerializableConfiguration(job.getConfiguration()), schema);
+  }
+
+  private static FileFormat format(Source source) {
+    if (source.format() == SourceFormat.PARQUET) {
+      return new ParquetFileFormat();
+    }
+    if (source.format() == SourceFormat.ORC) {
+      return new OrcFileFormat();
+    }
+    Layout layout = source.table().layout();
+    return SparkFormat.fileFormat(source)
+        .orElseGet(
+            () -> {
+              TableDesc table =
+                  new TableDesc(
+                      SerDes.load(layout.inputFormat()).asSubclass(InputFormat.class),
+                      SerDes.load(layout.outputFormat()),
+                      SerDes.properties(source, layout));
+              FileSinkDesc sink = new FileSinkDesc();
+              sink.setTableInfo(table);
+              return new HiveFileFormat(sink);
+            });
+  }
+
+  OutputWriter open(String folder) {
+    TaskAttemptContext task = new TaskAttemptContextImpl(conf.value(), new TaskAttemptID());
+    return factory.newInstance(
+        folder + "/part-" + UUID.randomUUID() + factory.getFileExtension(task), schema, task);
+  }
+}
