@@ -294,6 +294,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>${test.jvm.options} ${spark.jvm.options} -Duser.timezone=UTC</argLine>
+          <environmentVariables combine.children="append">
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+          </environmentVariables>
         </configuration>
       </plugin>
       <plugin>

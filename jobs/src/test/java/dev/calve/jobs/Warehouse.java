@@ -1,0 +1,156 @@
+package dev.calve.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.calve.core.finding.Code;
+import dev.calve.core.finding.Finding;
+import dev.calve.core.job.ConvertJob;
+import dev.calve.core.request.Calendar;
+import dev.calve.core.request.Options;
+import dev.calve.core.request.Timestamps;
+import dev.calve.core.request.VerifyLevel;
+import dev.calve.core.schema.HiveType;
+import dev.calve.core.table.Column;
+import dev.calve.core.table.HiveTable;
+import dev.calve.core.table.Layout;
+import dev.calve.core.table.Partition;
+import dev.calve.core.table.TableName;
+import dev.calve.jobs.convert.Converter;
+import dev.calve.jobs.convert.Safeguards;
+import dev.calve.jobs.evolve.FrozenTable;
+import dev.calve.storage.source.PartitionPages;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+
+/** One Spark for all tests, and Hive tables described to a job without any catalog. */
+public final class Warehouse {
+  public static final SparkSession SPARK =
+      SparkSession.builder()
+          .master("local[2]")
+          .config("spark.ui.enabled", "false")
+          .config("spark.driver.host", "127.0.0.1")
+          .config("spark.driver.bindAddress", "127.0.0.1")
+          .config("spark.sql.shuffle.partitions", "1")
+          .config("spark.sql.session.timeZone", "UTC")
+          .config("spark.sql.warehouse.dir", "target/warehouse")
+          .config("spark.sql.codegen.wholeStage", "false")
+          .config("spark.sql.datetime.java8API.enabled", "true")
+          .getOrCreate();
+  public static final Site SITE = new Site(Map.of());
+
+  private static final Map<String, List<String>> FORMATS =
+      Map.of(
+          "parquet",
+              List.of(
+                  "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat",
+                  "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe"),
+          "orc",
+              List.of(
+                  "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat",
+                  "org.apache.hadoop.hive.ql.io.orc.OrcSerde"));
+
+  private final Path folder;
+  private final List<Partition> partitions = new ArrayList<>();
+  private final Map<String, String> properties = new HashMap<>();
+  private final Layout layout;
+  private final List<Column> keys;
+
+  /** A format is parquet, orc, or the class of a SerDe for text. Columns are DDL. */
+  public Warehouse(Path folder, String format, String columns, String keys) {
+    this.folder = folder;
+    List<String> classes =
+        FORMATS.getOrDefault(format, List.of("org.apache.hadoop.mapred.TextInputFormat", format));
+    this.layout =
+        new Layout(columns(columns), classes.get(0), "", classes.get(1), Map.of(), List.of());
+    this.keys = columns(keys);
+  }
+
+  private static List<Column> columns(String ddl) {
+    return ddl.isEmpty()
+        ? List.of()
+        : HiveType.parse("struct<" + ddl + ">").fields().stream()
+            .map(f -> new Column(f.name(), f.type().text(), null))
+            .toList();
+  }
+
+  public static JobContext job() {
+    return new JobContext(JavaSparkContext.fromSparkContext(SPARK.sparkContext()), SITE);
+  }
+
+  public static Options options(boolean allowRewrite, VerifyLevel verify) {
+    return new Options(allowRewrite, verify, Set.of(), Timestamps.AUTO, null, Calendar.AUTO, null);
+  }
+
+  public Warehouse property(String key, String value) {
+    properties.put(key, value);
+    return this;
+  }
+
+  /** Registers a partition in a folder of the table, and returns that folder. */
+  public Path partition(String name, String... values) {
+    Path location = folder.resolve("t").resolve(name);
+    partitions.add(new Partition(List.of(values), "file:" + location, layout, Map.of()));
+    return location;
+  }
+
+  public HiveTable table() {
+    return new HiveTable(
+        new TableName("db", "t"),
+        "EXTERNAL_TABLE",
+        false,
+        "owner",
+        "file:" + folder.resolve("t"),
+        layout,
+        keys,
+        properties);
+  }
+
+  public ConvertJob.Result convert(Options options, Safeguards safeguards) {
+    String own = "file:" + folder.resolve(UUID.randomUUID().toString());
+    List<String> pages = List.of(PartitionPages.write(SITE.storage(), own, partitions));
+    ConvertJob.Output output =
+        new ConvertJob.Output(own, own + "/metadata", own + "/data", own + "/inventory", Map.of());
+    return Converter.run(
+        job(),
+        new ConvertJob(table(), pages, options, false, output, null, false, false),
+        safeguards);
+  }
+
+  /** The result, through Iceberg's own scan. */
+  public static Dataset<Row> read(ConvertJob.Result result) {
+    assertThat(result.mirror()).as("%s", result.findings()).isNotNull();
+    SparkSession.setActiveSession(SPARK);
+    return FrozenTable.rows(SPARK, FrozenTable.open(SITE, result.mirror().metadata()));
+  }
+
+  /** Each row as JSON, in which NaN and binary values compare equal. */
+  public static List<String> lines(Dataset<Row> rows) {
+    Map<String, String> exact =
+        Map.of(
+            "timestampFormat",
+            "yyyy-MM-dd HH:mm:ss.SSSSSS",
+            "timestampNTZFormat",
+            "yyyy-MM-dd HH:mm:ss.SSSSSS");
+    return rows
+        .select(functions.to_json(functions.struct(functions.col("*")), exact))
+        .collectAsList()
+        .stream()
+        .map(row -> row.getString(0))
+        .sorted()
+        .toList();
+  }
+
+  public static List<Code> blockers(List<Finding> findings) {
+    return findings.stream().filter(Finding::blocks).map(Finding::code).toList();
+  }
+}
