@@ -79,6 +79,12 @@ public final class Lake {
   /** Another engine, with a worker of its own. The caller closes it. */
   public static Engine openEngine(
       String catalog, Map<String, String> conf, Map<String, String> variables) {
+    return Engines.open(settings(catalog, conf, variables));
+  }
+
+  /** The settings of an engine that finds the built job jars. */
+  public static EngineSettings settings(
+      String catalog, Map<String, String> conf, Map<String, String> variables) {
     Path jobs = Checkout.root().resolve("jobs/target");
     System.setProperty(
         "calve.job.classpath",
@@ -86,9 +92,7 @@ public final class Lake {
     Map<String, String> environment = new HashMap<>(System.getenv());
     Jvm.isolate(environment);
     environment.putAll(variables);
-    EngineSettings settings =
-        new EngineSettings("default", catalog, conf, environment, folder("engine"));
-    return Engines.open(settings);
+    return new EngineSettings("default", catalog, conf, environment, folder("engine"));
   }
 
   /** Has the shared engine act on {@code database.table}. */

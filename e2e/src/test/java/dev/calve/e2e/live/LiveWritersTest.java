@@ -1,0 +1,169 @@
+package dev.calve.e2e.live;
+
+import static dev.calve.e2e.live.Orders.FIRST_ROWS;
+import static dev.calve.e2e.live.Orders.expect;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.calve.core.finding.Code;
+import dev.calve.core.request.Action;
+import dev.calve.core.request.Options;
+import dev.calve.core.request.Request;
+import dev.calve.core.status.Phase;
+import dev.calve.core.status.TableStatus;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LiveWritersTest {
+  private final Orders orders = Orders.create();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+
+  @AfterEach
+  void stop() {
+    threads.shutdownNow();
+  }
+
+  @Test
+  void aWriterThatNeverPausesLosesNothingAndAReaderNeverFails() throws Exception {
+    Orders.template(4);
+    AtomicBoolean done = new AtomicBoolean();
+    AtomicLong landed = new AtomicLong(FIRST_ROWS.size());
+    Future<?> writer =
+        threads.submit(
+            () -> {
+              while (!orders.entry().iceberg()) {
+                orders.land("d2", 4);
+                landed.incrementAndGet();
+                Thread.sleep(250);
+              }
+              return null;
+            });
+    Future<List<Long>> reader =
+        threads.submit(
+            () -> {
+              List<Long> counts = new ArrayList<>();
+              while (!done.get()) {
+                counts.add((Long) orders.sql("SELECT count(id) FROM ${t}").single());
+              }
+              return counts;
+            });
+
+    orders.run(Action.MIGRATE);
+    done.set(true);
+    writer.get();
+
+    assertThat(reader.get()).isNotEmpty().allMatch(count -> count >= FIRST_ROWS.size());
+    assertThat(orders.rows()).hasSize((int) landed.get());
+    expect(orders.status(), Phase.CONVERTED);
+  }
+
+  @Test
+  void whatChangesJustBeforeTheSwapIsAppliedJustAfterIt() {
+    Path doomed = orders.land("d1", 4);
+    Observer racing =
+        new Observer() {
+          @Override
+          public void beforeCommit() {
+            assertThat(doomed.toFile().delete()).isTrue();
+            orders.sql(
+                "INSERT INTO ${t} VALUES (5, 'e', 'd3')",
+                "ALTER TABLE ${t} DROP PARTITION (dt = 'd2')");
+          }
+        };
+
+    expect(
+        orders.engine().run(Request.of(orders.name(), Action.MIGRATE, Options.DEFAULTS), racing),
+        Phase.CONVERTED);
+
+    assertThat(orders.rows()).containsExactly("1|a|d1", "2|b|d1", "5|e|d3");
+  }
+
+  @Test
+  void aLateFileThatNeedsAForbiddenRewriteBlocksTheConvertedTable() {
+    Observer racing =
+        new Observer() {
+          @Override
+          public void beforeCommit() {
+            orders.sql(
+                "INSERT OVERWRITE DIRECTORY '${folder}/dt=d1/late' USING parquet SELECT 4L AS id, X'64' AS name");
+          }
+        };
+
+    expect(
+        orders.engine().run(Request.of(orders.name(), Action.MIGRATE, Options.DEFAULTS), racing),
+        Phase.CONVERTED,
+        Code.LATE_FILES,
+        Code.COLUMN_TYPE);
+
+    expect(orders.run(Action.SYNC, true), Phase.CONVERTED);
+    assertThat(orders.rows()).containsAll(FIRST_ROWS).contains("4|d|d1").hasSize(4);
+  }
+
+  @Test
+  void twoCoordinatorsMakeOneConversion() throws Exception {
+    Callable<TableStatus> migrate = () -> orders.run(Action.MIGRATE);
+
+    for (Future<TableStatus> status : threads.invokeAll(List.of(migrate, migrate))) {
+      expect(status.get(), Phase.CONVERTED);
+    }
+
+    assertThat(orders.rows()).isEqualTo(FIRST_ROWS);
+    assertThat(orders.sql("SELECT count(*) FROM ice.${t}.files").single()).isEqualTo(3L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2})
+  void writersAndCommandsInAnyOrderAgreeWithAModel(long seed) {
+    Random random = new Random(seed * 7919);
+    List<String> model = new ArrayList<>(FIRST_ROWS);
+    for (int step = 0; step < 14; step++) {
+      boolean iceberg = orders.entry().iceberg();
+      long id = 4 + step;
+      String partition = "d" + (1 + random.nextInt(3));
+      switch (random.nextInt(5)) {
+        case 0 -> {
+          orders.sql(
+              "INSERT INTO ${t} VALUES (%d, '%c', '%s')"
+                  .formatted(id, (char) ('a' + id - 1), partition));
+          model.add(Orders.row(id, partition));
+        }
+        case 1 -> {
+          orders.sql(
+              (iceberg
+                      ? "DELETE FROM ${t} WHERE dt = '%s'"
+                      : "INSERT OVERWRITE ${t} PARTITION (dt = '%s') SELECT 1, 'a'")
+                  .formatted(partition));
+          model.removeIf(row -> row.endsWith(partition));
+          model.addAll(iceberg ? List.of() : List.of(Orders.row(1, partition)));
+        }
+        case 2 -> {
+          if (iceberg) {
+            orders.land("late" + id, id);
+            model.add(Orders.row(id, "late" + id));
+          }
+          expect(
+              orders.run(iceberg ? Action.SYNC : Action.SNAPSHOT),
+              iceberg ? Phase.CONVERTED : Phase.SHADOWING);
+        }
+        default ->
+            expect(
+                orders.run(iceberg ? Action.ROLLBACK : Action.MIGRATE),
+                iceberg ? Phase.ROLLED_BACK : Phase.CONVERTED);
+      }
+      assertThat(orders.rows())
+          .as("after step %d", step)
+          .containsExactlyInAnyOrderElementsOf(model);
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.calve.e2e.live;
+
+import static dev.calve.e2e.live.Orders.FIRST_ROWS;
+import static dev.calve.e2e.live.Orders.expect;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.calve.core.finding.Code;
+import dev.calve.core.request.Action;
+import dev.calve.core.request.Lifecycle;
+import dev.calve.core.status.Phase;
+import dev.calve.core.status.TableStatus;
+import dev.calve.core.table.HiveTable;
+import dev.calve.e2e.harness.Checksums;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class SnapshotTest {
+  private final Orders orders = Orders.create();
+
+  private List<String> snapshotRows() {
+    return orders.sql("SELECT * FROM ${t}_iceberg").lines();
+  }
+
+  @Test
+  void syncFollowsHiveInOneCommitAndReadsOnlyTheNewFiles() {
+    Path replaced = orders.land("d1", 4);
+    orders.land("d3", 5);
+    orders.land("d4", 6);
+    orders.sql("ALTER TABLE ${t} ADD PARTITION (dt = 'd3') PARTITION (dt = 'd4')");
+    HiveTable hive = orders.entry();
+    expect(orders.run(Action.SNAPSHOT), Phase.SHADOWING);
+    assertThat(orders.entry()).isEqualTo(hive);
+    assertThat(snapshotRows()).isEqualTo(orders.rows()).hasSize(6);
+
+    Orders.put(Orders.template(7), replaced);
+    Orders.put(
+        Orders.template(8), orders.database().folder().resolve(orders.table() + "-moved/part-0"));
+    orders.sql(
+        "ALTER TABLE ${t} DROP PARTITION (dt = 'd3')",
+        "ALTER TABLE ${t} PARTITION (dt = 'd4') SET LOCATION '${folder}-moved'",
+        "INSERT OVERWRITE ${t} PARTITION (dt = 'd2') VALUES (9, 'i')",
+        "ALTER TABLE ${t} ADD COLUMNS (note STRING)",
+        "INSERT INTO ${t} VALUES (10, 'j', 'new', 'd5')");
+    TableStatus synced = expect(orders.run(Action.SYNC), Phase.SHADOWING);
+
+    assertThat(snapshotRows())
+        .isEqualTo(orders.rows())
+        .containsExactlyInAnyOrder(
+            "1|a|null|d1",
+            "2|b|null|d1",
+            "7|g|null|d1",
+            "9|i|null|d2",
+            "8|h|null|d4",
+            "10|j|new|d5");
+    assertThat(synced.summary()).contains("4 files added and 4 removed");
+    assertThat(orders.sql("SELECT count(*) FROM ice.${t}_iceberg.snapshots").single())
+        .isEqualTo(2L);
+    assertThat(orders.run(Action.SYNC).summary()).contains("nothing to do");
+
+    List<String> rows = orders.rows();
+    expect(orders.run(Action.CUTOVER), Phase.CONVERTED);
+    assertThat(orders.rows()).isEqualTo(rows);
+    assertThat(orders.engine().describe(Lifecycle.DEFAULTS.snapshotName(orders.name()))).isEmpty();
+  }
+
+  @Test
+  void testWritesSpareHivesFilesAndAreNeitherLostNorPublishedSilently() {
+    expect(orders.run(Action.SNAPSHOT), Phase.SHADOWING);
+    Map<Path, String> files = Checksums.of(orders.folder());
+    orders.sql(
+        "DELETE FROM ${t}_iceberg WHERE id = 1",
+        "INSERT INTO ${t}_iceberg VALUES (99, 'test', 'd1')");
+    assertThat(Checksums.of(orders.folder())).isEqualTo(files);
+
+    orders.land("d2", 4);
+    expect(orders.run(Action.SYNC), Phase.SHADOWING);
+    assertThat(snapshotRows()).containsExactly("2|b|d1", "3|c|d2", "4|d|d2", "99|test|d1");
+
+    expect(orders.run(Action.CUTOVER), Phase.SHADOWING, Code.SNAPSHOT_WRITTEN);
+    expect(orders.run(Action.CUTOVER, false, Code.SNAPSHOT_WRITTEN), Phase.CONVERTED);
+    assertThat(orders.rows()).containsExactly("1|a|d1", "2|b|d1", "3|c|d2", "4|d|d2");
+  }
+
+  @Test
+  void droppingASnapshotDeletesNoSourceFile() {
+    Map<Path, String> files = Checksums.of(orders.folder());
+    expect(orders.run(Action.CUTOVER), Phase.BLOCKED, Code.NO_SNAPSHOT);
+    expect(
+        orders.run(Action.SNAPSHOT, new Lifecycle(orders.table(), false, false)),
+        Phase.BLOCKED,
+        Code.NAME_TAKEN);
+    expect(
+        orders.run(Action.SNAPSHOT, new Lifecycle(orders.table() + "_try", false, false)),
+        Phase.SHADOWING);
+
+    assertThatThrownBy(() -> orders.sql("DROP TABLE ice.${t}_try PURGE"))
+        .hasMessageContaining("GC is disabled");
+    assertThatThrownBy(() -> orders.sql("CALL ice.system.remove_orphan_files(table => '${t}_try')"))
+        .hasMessageContaining("GC is disabled");
+    orders.sql("DROP TABLE ice.${t}_try");
+
+    assertThat(Checksums.of(orders.folder())).isEqualTo(files);
+    expect(orders.status(), Phase.HIVE);
+    assertThat(orders.converted().rows()).isEqualTo(FIRST_ROWS);
+  }
+}
