@@ -12,6 +12,7 @@ import dev.calve.core.request.Request;
 import dev.calve.core.status.Phase;
 import dev.calve.e2e.harness.Calve;
 import dev.calve.e2e.harness.Checksums;
+import dev.calve.engine.Observer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

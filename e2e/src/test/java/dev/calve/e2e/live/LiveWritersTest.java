@@ -10,6 +10,7 @@ import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
+import dev.calve.engine.Observer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

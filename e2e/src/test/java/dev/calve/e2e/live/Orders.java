@@ -18,6 +18,8 @@ import dev.calve.core.table.TableName;
 import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
+import dev.calve.engine.Engine;
+import dev.calve.engine.Observer;
 import dev.calve.sandbox.spark.Rows;
 import java.io.IOException;
 import java.io.UncheckedIOException;

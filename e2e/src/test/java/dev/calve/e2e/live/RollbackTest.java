@@ -14,6 +14,7 @@ import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
 import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.SameRows;
+import dev.calve.engine.Observer;
 import dev.calve.sandbox.spark.Rows;
 import java.nio.file.Path;
 import java.util.List;

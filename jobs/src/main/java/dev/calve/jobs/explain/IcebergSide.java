@@ -1,6 +1,7 @@
 package dev.calve.jobs.explain;
 
 import dev.calve.core.explain.Explanation;
+import dev.calve.jobs.evolve.FrozenTable;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,8 +26,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
-import scala.Option;
 import scala.collection.JavaConverters;
 
 /** The Iceberg table, as Spark's catalog would hand it over. */
@@ -35,9 +34,7 @@ record IcebergSide(SparkSession spark, Table table) implements Explain.Side {
 
   @Override
   public Dataset<Row> rows() {
-    return Dataset.ofRows(
-        spark,
-        DataSourceV2Relation.create(new SparkTable(table, false), Option.empty(), Option.empty()));
+    return FrozenTable.rows(spark, table);
   }
 
   @Override
