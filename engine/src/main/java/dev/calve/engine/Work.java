@@ -27,6 +27,11 @@ public record Work(
     return request.options();
   }
 
+  /** A further request, as a step of this one. */
+  public Work on(Request other, Observer follower) {
+    return new Work(settings, catalog, storage, jobs, other, follower);
+  }
+
   public Entry entry() {
     return catalog.find(table()).orElseThrow(() -> noSuchTable(table()));
   }

@@ -18,14 +18,13 @@ public final class FinalizeCommand extends ActionCommand {
   }
 
   @Override
-  protected List<String> tables() {
-    List<String> tables = super.tables();
+  protected void validate() {
+    List<String> tables = tables();
     if (!yes
         && !calve.dryRun()
         && tables.stream().anyMatch(table -> TablePattern.parse(table).exact().isEmpty())) {
       throw CalveException.usage(
           "finalize cannot be undone, so a glob needs --yes. --dry-run shows what it would do.");
     }
-    return tables;
   }
 }

@@ -2,6 +2,7 @@ package dev.calve.cli.live;
 
 import dev.calve.cli.tables.ActionCommand;
 import dev.calve.core.CalveException;
+import dev.calve.core.evolve.Evolution;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Lifecycle;
 import dev.calve.core.request.Options;
@@ -21,21 +22,33 @@ public final class SnapshotCommand extends ActionCommand {
       description = "The snapshot's name. Default: <name>_iceberg.")
   private @Nullable String as;
 
+  @Option(
+      names = "--partition-by",
+      paramLabel = "SPEC",
+      description = "Make it a full copy in this layout. Needs --allow-rewrite.")
+  private @Nullable String partitionBy;
+
   public SnapshotCommand() {
     super(Action.SNAPSHOT);
   }
 
   @Override
-  protected List<String> tables() {
-    List<String> tables = super.tables();
+  protected void validate() {
+    List<String> tables = tables();
     if (as != null && (tables.size() > 1 || TablePattern.parse(tables.get(0)).exact().isEmpty())) {
       throw CalveException.usage("--as names one snapshot, so it takes one table and no glob.");
     }
-    return tables;
+    layout();
+  }
+
+  private @Nullable Evolution layout() {
+    return partitionBy == null ? null : Evolution.ofLayout(partitionBy).checked();
   }
 
   @Override
   protected Request request(TableName table, Options options) {
-    return super.request(table, options).withLifecycle(new Lifecycle(as, false, false));
+    return super.request(table, options)
+        .withLifecycle(new Lifecycle(as, false, false))
+        .withEvolution(layout());
   }
 }

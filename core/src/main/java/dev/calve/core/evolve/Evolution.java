@@ -23,6 +23,12 @@ public record Evolution(
     @Nullable Refine refine,
     @Nullable String rule) {
 
+  /** All of a table's data in a partition spec. */
+  public static Evolution ofLayout(String partitionBy) {
+    return new Evolution(
+        List.of(), List.of(), List.of(), List.of(), List.of(), partitionBy, true, null, null);
+  }
+
   public ColumnChanges columns() {
     return new ColumnChanges(
         dropColumn.stream().map(ColumnPath::parse).toList(),

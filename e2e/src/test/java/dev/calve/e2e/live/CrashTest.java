@@ -57,17 +57,7 @@ class CrashTest {
     UnaryOperator<Request> request =
         asked ->
             action == Action.EVOLVE
-                ? asked.withEvolution(
-                    new Evolution(
-                        List.of(),
-                        List.of(),
-                        List.of(),
-                        List.of(),
-                        List.of(),
-                        "dt, bucket(4, id)",
-                        false,
-                        null,
-                        null))
+                ? asked.withEvolution(Evolution.ofLayout("dt, bucket(2, id)"))
                 : asked;
     return Arguments.of(action, new Scenario(before, request, phase, rowsMeanwhile, rows));
   }

@@ -11,6 +11,7 @@ import dev.calve.core.request.Request;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.engine.Observer;
+import dev.calve.sandbox.spark.SqlFailure;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,7 @@ class LiveWritersTest {
   }
 
   @Test
-  void aWriterThatNeverPausesLosesNothingAndAReaderNeverFails() throws Exception {
+  void aWriterThatNeverPausesLosesNothingAndTheNameAlwaysAnswers() throws Exception {
     Orders.template(4);
     AtomicBoolean done = new AtomicBoolean();
     AtomicLong landed = new AtomicLong(FIRST_ROWS.size());
@@ -55,7 +56,16 @@ class LiveWritersTest {
             () -> {
               List<Long> counts = new ArrayList<>();
               while (!done.get()) {
-                counts.add((Long) orders.sql("SELECT count(id) FROM ${t}").single());
+                boolean beganAsHive = !orders.entry().iceberg();
+                try {
+                  counts.add((Long) orders.sql("SELECT count(id) FROM ${t}").single());
+                } catch (SqlFailure failure) {
+                  // Spark reads the entry twice for one query, and the fence stops a query that it
+                  // began to plan as Hive's.
+                  assertThat(beganAsHive && orders.entry().iceberg())
+                      .as("only the query that spans the swap may fail: %s", failure)
+                      .isTrue();
+                }
               }
               return counts;
             });

@@ -5,16 +5,22 @@ import static dev.calve.e2e.live.Orders.expect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.calve.core.evolve.Evolution;
 import dev.calve.core.finding.Code;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Lifecycle;
+import dev.calve.core.request.Request;
+import dev.calve.core.request.VerifyLevel;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
 import dev.calve.e2e.harness.Checksums;
+import dev.calve.e2e.harness.Lake;
+import dev.calve.engine.Observer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class SnapshotTest {
@@ -82,6 +88,33 @@ class SnapshotTest {
     expect(orders.run(Action.CUTOVER), Phase.SHADOWING, Code.SNAPSHOT_WRITTEN);
     expect(orders.run(Action.CUTOVER, false, Code.SNAPSHOT_WRITTEN), Phase.CONVERTED);
     assertThat(orders.rows()).containsExactly("1|a|d1", "2|b|d1", "3|c|d2", "4|d|d2");
+  }
+
+  @Test
+  void aSnapshotInANewLayoutIsACopyThatStaysCurrentAndIsCutOver() {
+    Function<String, TableStatus> snapshot =
+        spec ->
+            orders
+                .engine()
+                .run(
+                    Request.of(
+                            orders.name(), Action.SNAPSHOT, Lake.options(true, VerifyLevel.SAMPLE))
+                        .withEvolution(Evolution.ofLayout(spec)),
+                    Observer.NONE);
+    expect(snapshot.apply("hour(nothing)"), Phase.BLOCKED, Code.INVALID_CHANGE);
+    expect(snapshot.apply("bucket(2, id)"), Phase.SHADOWING);
+    orders.sql("INSERT OVERWRITE ${t} PARTITION (dt = 'd2') VALUES (9, 'i')");
+    expect(orders.run(Action.SYNC), Phase.SHADOWING);
+    orders.land("d1", 4);
+
+    expect(orders.run(Action.CUTOVER), Phase.CONVERTED);
+
+    assertThat(orders.rows()).containsExactly("1|a|d1", "2|b|d1", "4|d|d1", "9|i|d2");
+    assertThat(orders.sql("SELECT file_path FROM ice.${t}.files").lines())
+        .isNotEmpty()
+        .allMatch(file -> file.contains("/iceberg/data/"));
+    assertThat(orders.sql("SELECT DISTINCT spec_id FROM ice.${t}.files").lines())
+        .containsExactly("1");
   }
 
   @Test

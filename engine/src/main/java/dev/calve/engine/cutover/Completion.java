@@ -1,6 +1,7 @@
 package dev.calve.engine.cutover;
 
 import dev.calve.core.Units;
+import dev.calve.core.finding.Finding;
 import dev.calve.core.status.Evidence;
 import dev.calve.core.status.Phase;
 import dev.calve.core.table.TableName;
@@ -13,6 +14,7 @@ import dev.calve.engine.record.Build;
 import dev.calve.engine.record.MigrationRecord;
 import dev.calve.engine.snapshot.Shadow;
 import java.time.Duration;
+import java.util.List;
 
 /** What follows the swap. Any coordinator can do it, also after a crash. */
 public final class Completion {
@@ -36,6 +38,7 @@ public final class Completion {
       // It shares the Iceberg folder, which some engines delete with a table.
       work.catalog().unregister(snapshot);
     }
+    List<Finding> setback = List.of();
     boolean busy = table.cutover().parent() != null;
     try {
       for (int round = 0; round < ROUNDS; round++) {
@@ -54,7 +57,7 @@ public final class Completion {
     } catch (Blocked blocked) {
       // The table is Iceberg all the same. Its status shows the late files until a sync takes them
       // in.
-      record.journal().addSetback(Phase.CONVERTED, blocked.findings(), null, table.entry());
+      setback = blocked.findings();
     }
     Build cutover = table.cutover();
     Evidence evidence = table.build().evidence();
@@ -68,6 +71,9 @@ public final class Completion {
                   .formatted(
                       Units.count(evidence.files(), "file"), Units.count(evidence.rows(), "row")),
               standing -> standing.converted(cutover.id()));
+    }
+    if (!setback.isEmpty()) {
+      record.journal().addSetback(Phase.CONVERTED, setback, null, table.entry());
     }
   }
 }

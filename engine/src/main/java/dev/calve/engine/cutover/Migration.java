@@ -5,6 +5,7 @@ import dev.calve.catalog.Entry;
 import dev.calve.core.Units;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
+import dev.calve.core.job.Mirror;
 import dev.calve.core.request.Options;
 import dev.calve.core.schema.Source;
 import dev.calve.core.status.Phase;
@@ -17,12 +18,14 @@ import dev.calve.engine.record.Build;
 import dev.calve.engine.record.Marks;
 import dev.calve.engine.record.MigrationRecord;
 import dev.calve.engine.snapshot.Shadow;
+import dev.calve.engine.snapshot.Shadowing;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.exceptions.CommitFailedException;
@@ -53,6 +56,10 @@ public final class Migration {
   public void run(List<Finding> preflight) {
     Optional<Shadow> shadow = Shadow.find(work, record);
     shadow.ifPresent(found -> found.requireUnwritten(work.options()));
+    if (shadow.isPresent() && record.journal().standing().layout() != null) {
+      cutOverCopy(shadow.get(), preflight);
+      return;
+    }
     Build earlier = shadow.map(Shadow::build).or(this::resumable).orElse(null);
     Options options =
         shadow
@@ -72,6 +79,28 @@ public final class Migration {
     new Completion(work, record).run();
   }
 
+  /**
+   * A snapshot in a new layout is a copy, so it is cut over itself, rather than the mirror that it
+   * began as.
+   */
+  private void cutOverCopy(Shadow shadow, List<Finding> preflight) {
+    Source source = Source.of(entry.table());
+    new WriterWait(work)
+        .listingOnceQuiet(source, Partitions.of(work.catalog(), work.storage(), source));
+    Shadowing shadowing = new Shadowing(work, entry, record);
+    if (shadow.written()) {
+      shadowing.reset(shadow, shadow.build());
+    }
+    shadowing.sync(shadow.reloaded(), preflight);
+    Shadow current = shadow.reloaded();
+    if (current.written()) {
+      throw new CommitFailedException("The snapshot %s was written to.", current.name());
+    }
+    work.observer().beforeCommit();
+    swap(work, record, entry, current.build(), current.metadata());
+    new Completion(work, record).run();
+  }
+
   /** Marks metadata as a conversion's, and points the entry at it in one guarded update. */
   public static void swap(
       Work work, MigrationRecord record, Entry entry, Build build, TableMetadata metadata) {
@@ -86,9 +115,12 @@ public final class Migration {
     String location =
         "%s/%05d-%s.metadata.json"
             .formatted(folder, metadata.previousFiles().size() + 1, UUID.randomUUID());
-    TableMetadataParser.write(
-        TableMetadata.buildFrom(metadata).setProperties(properties).build(),
-        work.storage().io().newOutputFile(location));
+    TableMetadata.Builder marked = TableMetadata.buildFrom(metadata).setProperties(properties);
+    if (!metadata.properties().containsKey(Marks.CUTOVER)) {
+      marked.setRef(
+          Mirror.TAG, SnapshotRef.tagBuilder(metadata.currentSnapshot().snapshotId()).build());
+    }
+    TableMetadataParser.write(marked.build(), work.storage().io().newOutputFile(location));
     work.catalog().cutOver(entry, TableMetadataParser.read(work.storage().io(), location), marks);
   }
 

@@ -59,7 +59,7 @@ public record Replay(Storage storage, TableOperations live, Build base, Build ne
       }
       Detached draft = new Detached(live, current);
       BaseTable table = new BaseTable(draft, "draft");
-      if (overwrites && changes.addedDataFiles().iterator().hasNext()) {
+      if (overwrites) {
         requireLive(table, changes.removedDataFiles());
       }
       OverwriteFiles overwrite = table.newOverwrite().set(Mirror.SUMMARY_MARK, "true");
@@ -93,7 +93,7 @@ public record Replay(Storage storage, TableOperations live, Build base, Build ne
     if (!gone.isEmpty()) {
       throw Blocked.by(
           Code.LATE_OVERWRITE,
-          "A Hive writer replaced %s, whose rows Iceberg has since moved or deleted. Taking in the new files could double rows."
+          "A Hive writer replaced or removed %s, whose rows Iceberg has since moved or deleted. Following it could double rows."
               .formatted(gone.iterator().next()),
           "Move the new files away, run sync --drop-missing, and load them through Iceberg.");
     }

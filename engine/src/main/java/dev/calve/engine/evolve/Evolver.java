@@ -81,22 +81,15 @@ public final class Evolver {
       return notIceberg(
           status, "The table's cut-over has not finished.", "Run calve migrate again.");
     }
+    return run(work, work.catalog().operations(entry.name()), status);
+  }
+
+  /** Carries out the work's request on any Iceberg table. */
+  public static TableStatus run(Work work, TableOperations table, TableStatus status) {
     // A job's own steps would restart the rate of the whole rewrite at each batch.
-    Work quiet =
-        new Work(
-            work.settings(),
-            work.catalog(),
-            work.storage(),
-            work.jobs(),
-            work.request(),
-            Observer.NONE);
+    Work quiet = work.on(work.request(), Observer.NONE);
     return new Evolver(
-            status,
-            work.catalog().operations(entry.name()),
-            work.request(),
-            work.observer(),
-            quiet::run,
-            work.settings().conf())
+            status, table, work.request(), work.observer(), quiet::run, work.settings().conf())
         .run();
   }
 

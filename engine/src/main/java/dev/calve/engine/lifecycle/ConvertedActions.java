@@ -68,15 +68,7 @@ record ConvertedActions(Work work, Statuses statuses, MigrationRecord record) {
       Request again =
           Request.of(
               work.table(), Action.MIGRATE, Importer.continuing(cutover.options(), work.options()));
-      new Actions(
-              new Work(
-                  work.settings(),
-                  work.catalog(),
-                  work.storage(),
-                  work.jobs(),
-                  again,
-                  work.observer()))
-          .run();
+      new Actions(work.on(again, work.observer())).run();
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.calve.catalog.Entry;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.finding.Severity;
+import dev.calve.core.job.Mirror;
 import dev.calve.core.request.Options;
 import dev.calve.core.table.TableName;
 import dev.calve.engine.Blocked;
@@ -65,14 +66,31 @@ public record Shadow(
     return load(work, record, name);
   }
 
-  /** Whether anyone but calve has changed its rows, columns or partitioning. */
+  /**
+   * Whether anyone but calve has changed its rows, columns or partitioning. A compaction changes
+   * none.
+   */
   public boolean written() {
     TableMetadata mirror = Replay.mirror(work.storage(), build);
     Snapshot current = metadata.currentSnapshot();
+    boolean ownLayout =
+        record.journal().standing().layout() != null || metadata.spec().equals(mirror.spec());
     return current == null
-        || current.snapshotId() != build.mirror().snapshotId()
+        || current.sequenceNumber() != metadata.lastSequenceNumber()
+        || !ownLayout
         || !metadata.schema().sameSchema(mirror.schema())
-        || !metadata.spec().equals(mirror.spec());
+        || metadata.snapshots().stream()
+            .anyMatch(
+                snapshot ->
+                    !snapshot.summary().containsKey(Mirror.SUMMARY_MARK)
+                        && !"replace".equals(snapshot.operation()));
+  }
+
+  /** Whether it is still the very metadata that its build staged. */
+  boolean pristine() {
+    return !written()
+        && metadata.currentSnapshot().snapshotId() == build.mirror().snapshotId()
+        && metadata.specs().size() == 1;
   }
 
   public Finding writtenFinding(Severity severity) {

@@ -17,7 +17,6 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.OverwriteFiles;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -72,11 +71,7 @@ final class Staging implements TableOperations {
     } else {
       overwrite(table, added, withdrawn);
     }
-    current =
-        TableMetadata.buildFrom(current)
-            .setRef(
-                Mirror.TAG, SnapshotRef.tagBuilder(current.currentSnapshot().snapshotId()).build())
-            .build();
+
     String location =
         metadataFileLocation(
             "%05d-%s.metadata.json".formatted(current.lastSequenceNumber() - 1, UUID.randomUUID()));

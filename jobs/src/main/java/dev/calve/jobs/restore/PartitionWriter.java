@@ -53,7 +53,7 @@ record PartitionWriter(
     OpenFile file = null;
     while (rows.hasNext()) {
       InternalRow row = rows.next();
-      InternalRow key = row.getStruct(KEYS, keys);
+      InternalRow key = row.getStruct(KEYS, Math.max(1, keys));
       if (!key.equals(current)) {
         if (file != null) {
           written.add(file.finish());

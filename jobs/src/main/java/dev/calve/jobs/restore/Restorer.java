@@ -1,6 +1,7 @@
 package dev.calve.jobs.restore;
 
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.struct;
 
 import dev.calve.core.finding.Code;
@@ -155,7 +156,7 @@ public final class Restorer {
         .queryExecution()
         .toRdd()
         .toJavaRDD()
-        .map(row -> table.partitionValues().texts(row.getStruct(0, keys)))
+        .map(row -> table.partitionValues().texts(row.getStruct(0, Math.max(1, keys))))
         .collect();
   }
 
@@ -191,10 +192,11 @@ public final class Restorer {
   }
 
   private Column keys() {
-    return struct(
-        conversion.target().partitionColumns().stream()
-            .map(Restorer::named)
-            .toArray(Column[]::new));
+    List<Target> keys = conversion.target().partitionColumns();
+    // Spark has no empty struct.
+    return keys.isEmpty()
+        ? struct(lit(0))
+        : struct(keys.stream().map(Restorer::named).toArray(Column[]::new));
   }
 
   private static Column named(Target column) {
