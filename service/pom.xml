@@ -123,4 +123,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- For its PostgreSQL. A build without tests, as the launcher's, need not make the sandbox. -->
+    <profile>
+      <id>with-tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.calve</groupId>
+          <artifactId>calve-sandbox</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

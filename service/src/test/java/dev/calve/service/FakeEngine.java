@@ -70,6 +70,7 @@ final class FakeEngine implements Engine {
     tables.get(name).looks.incrementAndGet();
     return TableStatus.of("default", entry, Instant.now())
         .withPhase(entry.iceberg() ? Phase.CONVERTED : Phase.HIVE)
+        .withRollBack(entry.iceberg())
         .withFindings(tables.get(name).findings);
   }
 

@@ -285,6 +285,17 @@ class ServiceTest {
   }
 
   @Test
+  void aTableThatCameBackAsHiveIsNotConvertedUnasked() {
+    engine.add("sales.back").findings =
+        List.of(Finding.blocker(Code.REVERTED_TO_HIVE, "It is Hive again.", "Sync."));
+    start(POLICY);
+    hint("sales.back");
+
+    assertThat(engine.runs).isEmpty();
+    assertThat(status("sales.back").summary()).contains("came back as Hive");
+  }
+
+  @Test
   void listsArePagedAndFilteredAndFollowDrops() {
     List.of("web.a_b", "web.axb", "web.c", "logs.c").forEach(engine::add);
     engine.add("sales.odd").refused = true;

@@ -40,9 +40,18 @@ public final class ServerBackend implements Backend {
 
   @Override
   public List<TableName> resolve(TablePattern pattern) {
-    Names names = client.get("names?table=" + ServerClient.encode(pattern), Names.class);
-    catalogName = names.catalog();
-    return names.tables();
+    try {
+      Names names = client.get("names?table=" + ServerClient.encode(pattern), Names.class);
+      catalogName = names.catalog();
+      return names.tables();
+    } catch (CalveException e) {
+      // The request may know a root under which a dropped table's record lies.
+      return pattern
+          .exact()
+          .filter(name -> e.kind() == CalveException.Kind.NOT_FOUND)
+          .map(List::of)
+          .orElseThrow(() -> e);
+    }
   }
 
   @Override

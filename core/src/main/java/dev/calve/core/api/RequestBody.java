@@ -1,5 +1,6 @@
 package dev.calve.core.api;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.calve.core.CalveException;
 import dev.calve.core.evolve.Evolution;
 import dev.calve.core.explain.Query;
@@ -7,6 +8,7 @@ import dev.calve.core.finding.Code;
 import dev.calve.core.policy.Spelling;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Calendar;
+import dev.calve.core.request.Lifecycle;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.request.Timestamps;
@@ -14,6 +16,7 @@ import dev.calve.core.request.VerifyLevel;
 import dev.calve.core.table.TableName;
 import dev.calve.core.table.TablePattern;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * An action on some tables, with the options of the command line.
  *
  * @param table a name or a glob; or give {@code tables}
+ * @param yes confirms that a glob is meant to be finalized
  */
 public record RequestBody(
     @Nullable String table,
@@ -44,7 +48,22 @@ public record RequestBody(
     @Nullable List<String> partitionBy,
     boolean rewriteOldData,
     @Nullable List<String> select,
-    @Nullable String where) {
+    @Nullable String where,
+    @Nullable String as,
+    boolean dropMissing,
+    @Nullable RollbackPoint to,
+    boolean yes) {
+
+  /** The states to which a table can go back. */
+  public enum RollbackPoint {
+    NOW,
+    CUTOVER;
+
+    @JsonValue
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
 
   private static final Evolution NO_CHANGE =
       new Evolution(List.of(), List.of(), List.of(), List.of(), List.of(), null, false, null, null);
@@ -73,7 +92,11 @@ public record RequestBody(
         Stream.ofNullable(changes.partitionBy()).toList(),
         changes.rewriteOldData(),
         query.select(),
-        query.where());
+        query.where(),
+        request.lifecycle().as(),
+        request.lifecycle().dropMissing(),
+        request.lifecycle().toCutover() ? RollbackPoint.CUTOVER : null,
+        false);
   }
 
   public List<TablePattern> patterns() {
@@ -94,7 +117,17 @@ public record RequestBody(
             sourceZone == null ? null : Spelling.zone(sourceZone),
             Objects.requireNonNullElse(calendar, defaults.calendar()),
             root);
-    return new Request(name, action, options, dryRun).withEvolution(evolution()).withQuery(query());
+    return new Request(name, action, options, dryRun)
+        .withEvolution(evolution())
+        .withQuery(query())
+        .withLifecycle(lifecycle());
+  }
+
+  private Lifecycle lifecycle() {
+    refuseIf(as != null && action != Action.SNAPSHOT, "'as'");
+    refuseIf(dropMissing && action != Action.SYNC, "'dropMissing'");
+    refuseIf(to != null && action != Action.ROLLBACK, "'to'");
+    return new Lifecycle(as, dropMissing, to == RollbackPoint.CUTOVER);
   }
 
   private @Nullable Evolution evolution() {
@@ -111,6 +144,11 @@ public record RequestBody(
             null);
     if (action == Action.EVOLVE) {
       return changes.checked();
+    }
+    String layout = changes.partitionBy();
+    if (action == Action.SNAPSHOT && layout != null) {
+      refuseIf(!changes.columns().none(), "changes to columns");
+      return Evolution.ofLayout(layout).checked();
     }
     refuseIf(!changes.equals(NO_CHANGE), "changes to columns or partitioning");
     return null;

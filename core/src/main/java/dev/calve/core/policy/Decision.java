@@ -82,6 +82,9 @@ public record Decision(@Nullable Step step, @Nullable Instant notBefore, String 
   }
 
   private static Decision forIceberg(Rule rule, Seen table, Instant now) {
+    if (table.entry().properties().containsKey("calve.snapshot-of")) {
+      return leave("The table is a snapshot, and follows its Hive table.");
+    }
     if (table.phase() == Phase.CONVERTING && rule.mode() == Rule.Mode.ENFORCE) {
       // Files may be missing from the table until this is done, so it waits for no window.
       return new Decision(Step.MIGRATE, null, "The cut-over is unfinished.");

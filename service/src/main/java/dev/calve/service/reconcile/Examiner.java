@@ -1,7 +1,7 @@
 package dev.calve.service.reconcile;
 
 import dev.calve.core.CalveException;
-import dev.calve.core.finding.Finding;
+import dev.calve.core.finding.Code;
 import dev.calve.core.policy.Decision;
 import dev.calve.core.policy.Policy;
 import dev.calve.core.policy.Rule;
@@ -71,7 +71,7 @@ public final class Examiner {
     Policy current = policy.current();
     Sighting seen = observe(current, table, null).orElse(null);
     if (seen == null) {
-      return Verdict.GONE;
+      return absent(current, table, memory.known());
     }
     Known known = memory.known();
     LastWrite lastWrite = new LastWrite(seen, known);
@@ -81,8 +81,8 @@ public final class Examiner {
                 current,
                 new Decision.Seen(
                     seen.entry(),
-                    seen.status().phase(),
-                    seen.lateFiles(),
+                    seen.phase(),
+                    seen.has(Code.LATE_FILES),
                     lastWrite,
                     dryRun -> throttle.call(() -> engine.run(dryRun, Observer.NONE))),
                 clock.instant()),
@@ -106,6 +106,23 @@ public final class Examiner {
         decision.notBefore(),
         lastWrite.listed,
         alarming(seen, work));
+  }
+
+  /** A converted table whose entry was dropped stays in sight while it can be brought back. */
+  private Verdict absent(Policy current, TableName table, @Nullable Known known) {
+    if (known == null || !known.read().canRollBack()) {
+      return Verdict.GONE;
+    }
+    Options options = current.ruleFor(table).map(Rule::options).orElse(Options.DEFAULTS);
+    try {
+      return new Verdict(
+          throttle.call(() -> engine.status(table, options)), "", 0, null, null, null, true);
+    } catch (CalveException e) {
+      if (e.kind() == CalveException.Kind.NOT_FOUND) {
+        return Verdict.GONE;
+      }
+      throw e;
+    }
   }
 
   private static Request request(TableName table, Decision.Step step, Rule rule) {
@@ -148,7 +165,7 @@ public final class Examiner {
       status = passing ? status : stored;
     }
     boolean waits = decision.step() == null && decision.notBefore() != null;
-    boolean unconverted = seen.status().phase() == Phase.HIVE || status.phase() == Phase.BLOCKED;
+    boolean unconverted = seen.status().phase() != Phase.SHADOWING;
     if (!seen.entry().iceberg() && unconverted && starts) {
       return status.withPhase(Phase.QUEUED).withFindings(List.of()).withSummary(decision.reason());
     }
@@ -166,9 +183,7 @@ public final class Examiner {
 
   /** Late files that the policy takes in are expected, and no alarm. */
   private static boolean alarming(Sighting seen, Verdict.@Nullable Work work) {
-    return (work == null || work.request().action() == Action.EVOLVE)
-        && seen.status().phase() != Phase.ROLLED_BACK
-        && (Finding.anyBlocks(seen.status().findings()) || seen.lateFiles());
+    return seen.troubled() && (work == null || work.request().action() != Action.SYNC);
   }
 
   /** Lists a table's files at most once, and not at all while it is known not to be quiet. */

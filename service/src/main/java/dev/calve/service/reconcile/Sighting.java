@@ -1,8 +1,11 @@
 package dev.calve.service.reconcile;
 
 import dev.calve.core.Json;
+import dev.calve.core.finding.Code;
+import dev.calve.core.finding.Finding;
 import dev.calve.core.policy.Decision;
 import dev.calve.core.policy.Rule;
+import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
 import java.security.MessageDigest;
@@ -64,8 +67,20 @@ public record Sighting(HiveTable entry, TableStatus status, @Nullable Rule rule)
         .orElse(0);
   }
 
-  boolean lateFiles() {
-    return status.findings().stream().anyMatch(f -> f.code().name().equals("LATE_FILES"));
+  boolean has(Code code) {
+    return status.findings().stream().anyMatch(finding -> finding.code() == code);
+  }
+
+  /** The phase as the policy takes it: a table that came back as Hive was converted before. */
+  Phase phase() {
+    return has(Code.REVERTED_TO_HIVE) ? Phase.CONVERTED : status.phase();
+  }
+
+  /** Whether something has gone wrong since the cut-over. */
+  boolean troubled() {
+    return has(Code.REVERTED_TO_HIVE)
+        || has(Code.MOST_DATA_REMOVED)
+        || (status.canRollBack() && Finding.anyBlocks(status.findings()));
   }
 
   private static String fingerprint(@Nullable Object... parts) {

@@ -3,10 +3,12 @@ package dev.calve.service.requests;
 import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.api.RequestBody;
+import dev.calve.core.request.Action;
 import dev.calve.core.table.TableName;
 import dev.calve.core.table.TablePattern;
 import dev.calve.engine.Engine;
 import dev.calve.service.problems.Refusal;
+import dev.calve.service.work.Actions;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -53,6 +55,13 @@ public final class Submissions {
     if (patterns.stream().anyMatch(pattern -> pattern.toString().length() > LONGEST_NAME)) {
       throw CalveException.usage("A table's name has at most 513 characters.");
     }
+    boolean glob = patterns.stream().anyMatch(pattern -> pattern.exact().isEmpty());
+    if (glob && body.action() == Action.FINALIZE && !body.yes() && !body.dryRun()) {
+      throw CalveException.usage("finalize cannot be undone, so a glob needs 'yes': true.");
+    }
+    if (body.as() != null && (glob || patterns.size() > 1)) {
+      throw CalveException.usage("'as' names one snapshot, so it takes one table and no glob.");
+    }
     String root = body.request(new TableName("any", "table")).options().root();
     if (root != null && allowedRoots.stream().noneMatch(allowed -> within(root, allowed))) {
       throw new Refusal(403, "'root' is not below a place that calve.allowed-roots names.");
@@ -76,7 +85,10 @@ public final class Submissions {
     List<TablePattern> patterns = body.patterns();
     for (TablePattern pattern : patterns) {
       // Among several, a name that does not exist fails alone, in its own job.
-      Optional<TableName> exact = pattern.exact().filter(name -> patterns.size() > 1);
+      // So does a dropped table, whose record only the job can find under the request's root.
+      boolean unchecked =
+          patterns.size() > 1 || (Actions.restores(body.action()) && body.root() != null);
+      Optional<TableName> exact = pattern.exact().filter(name -> unchecked);
       tables.addAll(exact.map(List::of).orElseGet(() -> engine.resolve(pattern)));
     }
     if (tables.isEmpty()) {

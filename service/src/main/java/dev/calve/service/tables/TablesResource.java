@@ -1,10 +1,10 @@
 package dev.calve.service.tables;
 
-import dev.calve.core.CalveException;
 import dev.calve.core.api.Names;
 import dev.calve.core.api.TablePage;
 import dev.calve.core.finding.Code;
 import dev.calve.core.policy.Spelling;
+import dev.calve.core.request.Options;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.TableName;
@@ -80,11 +80,11 @@ public class TablesResource {
 
   private TableStatus refreshed(TableName name, @Nullable TableStatus stored) {
     Stores stores = service.stores();
-    Sighting seen =
-        service
-            .examiner()
-            .observe(name, null)
-            .orElseThrow(() -> CalveException.notFound("There is no table %s.".formatted(name)));
+    Sighting seen = service.examiner().observe(name, null).orElse(null);
+    if (seen == null) {
+      // Not found, unless the record of a dropped table answers for it.
+      return service.engine().status(name, Options.DEFAULTS);
+    }
     boolean current =
         !stores.jobs().open(name).isEmpty()
             || stores.tables().find(name).filter(k -> k.basis().equals(seen.basis())).isPresent();

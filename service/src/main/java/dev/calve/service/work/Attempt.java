@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.calve.core.CalveException;
 import dev.calve.core.api.JobState;
+import dev.calve.core.request.Action;
 import dev.calve.core.request.Request;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.Progress;
@@ -201,17 +202,17 @@ final class Attempt implements Observer {
       control.stop(Stop.CANCELLED);
     }
     control.check();
-    if (!Actions.cutsOver(requireNonNull(request).action())) {
-      return;
-    }
+    Action action = requireNonNull(request).action();
     TableStatus atStart =
         verdict != null ? verdict.status() : before != null ? before.status() : null;
-    if (atStart == null || atStart.format().equals("hive")) {
+    if (Actions.cutsOver(action) && (atStart == null || atStart.format().equals("hive"))) {
       Integer limit = job.requestId() == null ? shop.policy().current().maxCutoversPerDay() : null;
       if (!stores.brakes().reserveCutover(job, limit)) {
         control.stop(Stop.DAILY_LIMIT);
       }
     }
-    control.commit();
+    if (Actions.indivisible(action)) {
+      control.commit();
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.calve.service.work;
 
 import dev.calve.core.CalveException;
 import dev.calve.core.api.JobState;
+import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.policy.Spelling;
 import dev.calve.core.request.Request;
@@ -31,6 +32,7 @@ final class Ending {
   private static final Duration RECHECK = Duration.ofDays(1);
 
   private static final Duration RECHECK_FAILED = Duration.ofHours(1);
+  private static final Duration RECHECK_WRITER = Duration.ofMinutes(1);
 
   private final Workshop shop;
   private final Stores stores;
@@ -65,7 +67,15 @@ final class Ending {
         result.phase() == Phase.FAILED
             ? JobState.FAILED
             : refused ? JobState.BLOCKED : JobState.DONE;
-    return () -> end(result, null, RECHECK);
+    if (result.findings().stream().noneMatch(finding -> finding.code() == Code.WRITER_ACTIVE)) {
+      return () -> end(result, null, RECHECK);
+    }
+    return () -> {
+      end(result, null, RECHECK_WRITER);
+      stores
+          .looks()
+          .markAt(job.table(), Hint.CHANGED, stores.clock().instant().plus(RECHECK_WRITER));
+    };
   }
 
   Runnable broken(RuntimeException failure, @Nullable Stop stop) {
@@ -101,6 +111,7 @@ final class Ending {
       if (hopeless && (job.requestId() != null || after == null)) {
         // The mistake is the request's, not the table's.
         close(failed, cause, RECHECK_FAILED);
+        lookAgain();
       } else {
         end(failed, cause, RECHECK_FAILED);
       }
@@ -113,7 +124,11 @@ final class Ending {
         outcome = JobState.CANCELLED;
         yield () -> {
           if (after != null && storesStatus()) {
-            stores.tables().note(save(after.status().withSummary("The job was cancelled.")));
+            // The record of an attempt that was called off still says that it is converting.
+            boolean calledOff =
+                after.status().phase() == Phase.CONVERTING && !after.entry().iceberg();
+            TableStatus status = calledOff ? after.status().withPhase(Phase.HIVE) : after.status();
+            saveAndNote(status.withSummary("The job was cancelled."));
           }
           close(null, null, RECHECK);
         };
@@ -148,7 +163,7 @@ final class Ending {
         save(after.status());
         stores.tables().note(result.withPhase(after.status().phase()));
       } else {
-        TableStatus saved = save(result);
+        TableStatus saved = job.requestId() == null ? save(result) : saveAndNote(result);
         answer = result.withHistory(saved.sequence(), saved.updatedAt(), result.history());
       }
     }
@@ -164,6 +179,17 @@ final class Ending {
     return job.requestId() != null
         && seen.entry().iceberg()
         && (outcome == JobState.FAILED || request == null || !Actions.inspects(request.action()));
+  }
+
+  /** Leaves a line in the history even if the phase and the findings stay as they are. */
+  private TableStatus saveAndNote(TableStatus status) {
+    long before =
+        stores.tables().find(job.table()).map(known -> known.read().sequence()).orElse(0L);
+    TableStatus saved = save(status);
+    if (saved.sequence() == before) {
+      stores.tables().note(saved);
+    }
+    return saved;
   }
 
   private TableStatus save(TableStatus status) {

@@ -1,0 +1,61 @@
+# Prometheus alerting rules. Every replica reports the shared database's figures, hence max().
+groups:
+  - name: calve
+    rules:
+      - alert: CalveDown
+        expr: absent(calve_paused)
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: No replica of calve is reporting.
+      - alert: CalveAlarmAfterCutover
+        expr: max(calve_alarms) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value }} converted tables have late or missing files, or a damaged entry."
+          description: The dashboard lists each finding with its remedy.
+      - alert: CalvePaused
+        expr: max(calve_paused) == 1
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: calve is paused, and starts no work.
+          description: The dashboard says who paused it and why. Run calve resume.
+      - alert: CalvePolicyInvalid
+        expr: max(calve_policy_invalid) == 1
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: The policy file is invalid. The last good one is in force until a restart.
+      - alert: CalveTablesFailed
+        expr: max(calve_tables{phase="failed"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} tables have failed after every retry."
+      - alert: CalveEventsLagging
+        expr: sum(calve_events_lag) > 100000
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} events are waiting in Kafka."
+      - alert: CalveDeadLetters
+        expr: sum(increase(calve_events_total{outcome="unreadable"}[15m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Events could not be understood. The dead letters' calve.reason header says why.
+      - alert: CalveStatusesStuck
+        expr: max(min_over_time(calve_outbox_size[10m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Status records have been waiting for Kafka for ten minutes.
+      - alert: CalveQueueOld
+        expr: max(calve_queue_age_seconds{queue="jobs"}) > 6 * 3600 and max(calve_paused) == 0
+        labels: {severity: warning}
+        annotations:
+          summary: A job has waited for over six hours. Raise calve.jobs.max, or add a replica.
+      - alert: CalveSweepStale
+        expr: time() - max(calve_sweep_timestamp_seconds) > 3 * 3600
+        labels: {severity: warning}
+        annotations:
+          summary: No sweep has finished for three hours. The catalog may be unreachable.
