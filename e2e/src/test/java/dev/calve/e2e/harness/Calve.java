@@ -1,5 +1,8 @@
 package dev.calve.e2e.harness;
 
+import java.nio.charset.StandardCharsets;
+import java.io.UncheckedIOException;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.calve.core.Json;
@@ -55,14 +58,23 @@ public record Calve(Path script, Map<String, String> environment) {
 
   /** A command that was started. */
   public record Running(Child child, Path out) {
+    /** Its standard output so far. */
+    public String printed() {
+      try {
+        return new String(Files.readAllBytes(out), StandardCharsets.UTF_8);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
     /** Waits for its end. */
     public Result finish() {
       try (child) {
         if (!child.process().waitFor(20, TimeUnit.MINUTES)) {
           throw child.failure("did not end");
         }
-        return new Result(child.process().exitValue(), Files.readString(out), child.logged());
-      } catch (IOException | InterruptedException e) {
+        return new Result(child.process().exitValue(), printed(), child.logged());
+      } catch (InterruptedException e) {
         throw new IllegalStateException(e);
       }
     }

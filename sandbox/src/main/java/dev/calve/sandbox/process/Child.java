@@ -72,6 +72,13 @@ public final class Child implements AutoCloseable {
     }
   }
 
+  /** Kills every process that this JVM started, and all that they started. */
+  public static void closeAll() {
+    List<ProcessHandle> descendants = ProcessHandle.current().descendants().toList();
+    descendants.forEach(ProcessHandle::destroyForcibly);
+    ProcessHandle.current().children().forEach(child -> child.onExit().completeOnTimeout(child, 10, TimeUnit.SECONDS).join());
+  }
+
   public Process process() {
     return process;
   }

@@ -25,7 +25,9 @@ public final class Launcher {
     Jvm.isolate(environment);
     environment.put("JAVA_HOME", System.getProperty("java.home"));
     environment.put("CALVE_NO_BUILD", "1");
-    environment.put("CALVE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    for (String variable : List.of("CALVE_JAVA_OPTS", "CALVE_SERVICE_OPTS")) {
+      environment.put(variable, "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    }
     return program;
   }
 }

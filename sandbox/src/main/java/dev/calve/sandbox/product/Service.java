@@ -59,6 +59,11 @@ public final class Service implements AutoCloseable {
     return service;
   }
 
+  /** Waits for the sweep that follows a start. Tables made later are known through events only. */
+  public void awaitFirstSweep() {
+    child.await("its first sweep", () -> get("/api/v1/overview").hasNonNull("lastSweep"));
+  }
+
   public String url() {
     return "http://127.0.0.1:" + port;
   }

@@ -1,0 +1,37 @@
+package dev.calve.e2e.demo;
+
+import dev.calve.e2e.harness.Calve;
+import dev.calve.sandbox.process.Child;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static org.awaitility.Awaitility.await;
+
+/** The README's first command. */
+class DemoTest {
+  @Test
+  void convertsRefusesStaysAndLeavesNoProcess() {
+    Calve.Running demo = Calve.command().start(List.of("demo", "--stay"));
+    try (Child child = demo.child()) {
+      child.await("it stayed", () -> demo.printed().contains("until Ctrl-C"));
+      List<ProcessHandle> started = child.process().descendants().toList();
+
+      child.process().destroy();
+      Calve.Result result = demo.finish();
+
+      assertThat(result.out())
+          .containsPattern("sales.orders +converted").containsPattern("finance.ledger +blocked")
+          .contains("Remedy: ", "The answer is the same.", "All is verified.");
+      assertThat(result.err()).isEmpty();
+      assertThat(started).hasSizeGreaterThan(4);
+      await().atMost(Duration.ofMinutes(1)).until(() -> started.stream().allMatch(process -> process.info().command().isEmpty()));
+    }
+  }
+
+  @Test
+  void refusesAnUnknownOption() {
+    assertThat(Calve.command().run("demo", "--stya").expect(2).err()).contains("--stya", "--stay");
+  }
+}

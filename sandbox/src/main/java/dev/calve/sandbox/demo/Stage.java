@@ -1,0 +1,122 @@
+package dev.calve.sandbox.demo;
+
+import dev.calve.sandbox.process.Child;
+import java.time.Duration;
+import dev.calve.sandbox.process.Folders;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.calve.sandbox.kafka.Kafka;
+import java.util.List;
+import java.util.Map;
+import dev.calve.sandbox.metastore.Metastore;
+import java.util.regex.Pattern;
+import dev.calve.sandbox.product.Service;
+import dev.calve.sandbox.spark.Session;
+import java.nio.charset.StandardCharsets;
+import dev.calve.sandbox.spark.StockSpark;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+
+/** The demo's servers, and the folder that holds their files. */
+@SuppressWarnings("NullAway.Init") // start sets the fields
+final class Stage {
+  private final Path folder;
+  private Kafka kafka;
+  private Metastore metastore;
+  private StockSpark spark;
+  private Service service;
+  private StatusFeed statuses;
+  private int published;
+  private volatile boolean closing;
+  private volatile boolean keep;
+
+  Stage(Path folder) {
+    this.folder = folder;
+  }
+
+  void start() {
+    CompletableFuture<Kafka> starting = CompletableFuture.supplyAsync(() -> Kafka.start(folder.resolve("kafka")));
+    metastore = Metastore.in(folder.resolve("metastore")).notifications().start();
+    spark = StockSpark.in(folder.resolve("spark"), metastore).start();
+    kafka = starting.join();
+    Folders.write(policy(), resource("policy.yaml"));
+    service = Service.start(folder.resolve("service"), Map.of(), "--catalog", metastore.uri(), "--kafka", kafka.address(), "--policy", policy().toString());
+    service.awaitFirstSweep();
+    statuses = new StatusFeed(kafka.read("calve.status"), service);
+  }
+
+  /** Runs a script of the demo's in Spark. */
+  void runScript(String name) {
+    try (Session session = spark.session()) {
+      Pattern.compile(";\\R").splitAsStream(resource(name).replace("${dir}", folder.resolve("data").toString())).forEach(session::sql);
+    }
+  }
+
+  /** Sends the metastore's new notifications to Kafka, and returns how many there were. */
+  int publishEvents() {
+    List<String> events = metastore.events();
+    List<String> fresh = events.subList(published, events.size());
+    if (!fresh.isEmpty()) {
+      kafka.publish("calve.events", fresh.toArray(String[]::new));
+    }
+    published = events.size();
+    return fresh.size();
+  }
+
+  static String resource(String name) {
+    try (InputStream in = requireNonNull(Stage.class.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  Path policy() {
+    return folder.resolve("policy.yaml");
+  }
+
+  Kafka kafka() {
+    return kafka;
+  }
+
+  Metastore metastore() {
+    return metastore;
+  }
+
+  StockSpark spark() {
+    return spark;
+  }
+
+  Service service() {
+    return service;
+  }
+
+  StatusFeed statuses() {
+    return statuses;
+  }
+
+  /** Keeps the logs of a failure. False if the demo is being interrupted. */
+  boolean keepFiles() {
+    // Ctrl-C reaches the servers too, and one may end before this JVM has seen the signal.
+    LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
+    keep = !closing;
+    return keep;
+  }
+
+  /** Kills every process, those that are still starting included. */
+  void close() {
+    closing = true;
+    Child.closeAll();
+    if (!keep) {
+      Folders.delete(folder);
+    }
+  }
+}
