@@ -37,6 +37,7 @@
 
     <aws.v1.version>1.12.797</aws.v1.version>
     <aws.version>2.59.7</aws.version>
+    <fabric8.version>7.5.2</fabric8.version>
     <hadoop.version>3.3.4</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
     <jackson.version>2.21.4</jackson.version>

@@ -1,15 +1,15 @@
 package dev.calve.sandbox.demo;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.calve.sandbox.spark.Rows;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.calve.sandbox.spark.Rows;
-
-import com.fasterxml.jackson.databind.JsonNode;
 
 /** Shows events converting a small warehouse, and one query answered before and after. */
 final class Conversion {
-  private static final String TABLES = """
+  private static final String TABLES =
+      """
       sales.orders     Parquet, external, a partition for each day
       sales.customers  ORC, managed
       sales.returns    delimited text, which Iceberg cannot read in place
@@ -17,13 +17,15 @@ final class Conversion {
       scratch.notes    named by no rule
       """;
 
-  private static final String QUERY = """
+  private static final String QUERY =
+      """
       SELECT country, count(*) AS orders, sum(amount) AS revenue, count(reason) AS returned
       FROM sales.orders JOIN sales.customers USING (customer_id) LEFT JOIN sales.returns USING (order_id)
       WHERE dt >= '2026-03-04' GROUP BY country ORDER BY country
       """;
 
-  private static final List<String> CONVERTED = List.of("sales.orders", "sales.customers", "sales.returns");
+  private static final List<String> CONVERTED =
+      List.of("sales.orders", "sales.customers", "sales.returns");
 
   private Conversion() {}
 
@@ -41,7 +43,8 @@ final class Conversion {
     Screen.line(Stage.resource("policy.yaml"));
 
     Screen.step("Publishing the metastore's events to calve.events, and following calve.status");
-    Map<String, String> phases = new HashMap<>(Map.of("finance.ledger", "blocked", "scratch.notes", "hive"));
+    Map<String, String> phases =
+        new HashMap<>(Map.of("finance.ledger", "blocked", "scratch.notes", "hive"));
     CONVERTED.forEach(table -> phases.put(table, "converted"));
     stage.statuses().await(phases, stage::publishEvents);
 
@@ -55,7 +58,8 @@ final class Conversion {
 
     Screen.step("Spark asks again, by the same names, and now reads Iceberg");
     // Only an Iceberg table has snapshots to count.
-    CONVERTED.forEach(table -> stage.spark().sql("SELECT count(*) FROM ice." + table + ".snapshots"));
+    CONVERTED.forEach(
+        table -> stage.spark().sql("SELECT count(*) FROM ice." + table + ".snapshots"));
     Rows after = stage.spark().sql(QUERY);
     Screen.rows(after);
     if (!after.values().equals(before.values())) {

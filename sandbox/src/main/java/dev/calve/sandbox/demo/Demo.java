@@ -1,15 +1,15 @@
 package dev.calve.sandbox.demo;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletionException;
 
 /** Runs the demo, and stops all that it started however it ends. */
 public final class Demo {
-  private static final String USAGE = """
+  private static final String USAGE =
+      """
       Usage: calve demo [--stay] [--verbose]
       Show events converting and evolving sample tables, on local servers.
         --stay      Keep the servers running afterwards, until Ctrl-C.
@@ -35,7 +35,10 @@ public final class Demo {
     try {
       run(stage, options.contains("--stay"));
     } catch (RuntimeException e) {
-      report(stage, e instanceof CompletionException && e.getCause() != null ? e.getCause() : e, options.contains("--verbose"));
+      report(
+          stage,
+          e instanceof CompletionException && e.getCause() != null ? e.getCause() : e,
+          options.contains("--verbose"));
       System.exit(1);
     }
     System.exit(0);
@@ -56,7 +59,8 @@ public final class Demo {
 
   private static void stay(Stage stage) {
     String server = " --server " + stage.service().url();
-    Screen.step("The servers keep running until Ctrl-C. Open " + stage.service().url() + ", or try:");
+    Screen.step(
+        "The servers keep running until Ctrl-C. Open " + stage.service().url() + ", or try:");
     Screen.line("./calve status" + server);
     Screen.line("./calve migrate finance.ledger --allow-rewrite" + server);
     Screen.line("./calve assess --catalog " + stage.metastore().uri());
@@ -71,7 +75,9 @@ public final class Demo {
     // After Ctrl-C the servers are gone, which is no failure to tell of.
     if (stage.keepFiles()) {
       Path folder = stage.folder();
-      System.err.println("calve: the demo failed: " + String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
+      System.err.println(
+          "calve: the demo failed: "
+              + String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
       System.err.println("The logs are in " + folder + ".");
       if (verbose) {
         failure.printStackTrace(System.err);

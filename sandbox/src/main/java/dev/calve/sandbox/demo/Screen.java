@@ -1,9 +1,9 @@
 package dev.calve.sandbox.demo;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.List;
 import dev.calve.sandbox.spark.Rows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** The demo's output. */
 final class Screen {
@@ -23,6 +23,8 @@ final class Screen {
   static void rows(Rows rows) {
     List<List<?>> lines = new ArrayList<>(List.of(rows.columns()));
     lines.addAll(rows.values());
-    lines.forEach(cells -> line(cells.stream().map(cell -> "%12s".formatted(cell)).collect(Collectors.joining())));
+    lines.forEach(
+        cells ->
+            line(cells.stream().map(cell -> "%12s".formatted(cell)).collect(Collectors.joining())));
   }
 }

@@ -1,25 +1,25 @@
 package dev.calve.sandbox.demo;
 
-import dev.calve.sandbox.process.Child;
-import java.time.Duration;
-import dev.calve.sandbox.process.Folders;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.calve.sandbox.kafka.Kafka;
-import java.util.List;
-import java.util.Map;
-import dev.calve.sandbox.metastore.Metastore;
-import java.util.regex.Pattern;
-import dev.calve.sandbox.product.Service;
-import dev.calve.sandbox.spark.Session;
-import java.nio.charset.StandardCharsets;
-import dev.calve.sandbox.spark.StockSpark;
-import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
 
+import dev.calve.sandbox.kafka.Kafka;
+import dev.calve.sandbox.metastore.Metastore;
+import dev.calve.sandbox.process.Child;
+import dev.calve.sandbox.process.Folders;
+import dev.calve.sandbox.product.Service;
+import dev.calve.sandbox.spark.Session;
+import dev.calve.sandbox.spark.StockSpark;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 
 /** The demo's servers, and the folder that holds their files. */
 @SuppressWarnings("NullAway.Init") // start sets the fields
@@ -39,12 +39,22 @@ final class Stage {
   }
 
   void start() {
-    CompletableFuture<Kafka> starting = CompletableFuture.supplyAsync(() -> Kafka.start(folder.resolve("kafka")));
+    CompletableFuture<Kafka> starting =
+        CompletableFuture.supplyAsync(() -> Kafka.start(folder.resolve("kafka")));
     metastore = Metastore.in(folder.resolve("metastore")).notifications().start();
     spark = StockSpark.in(folder.resolve("spark"), metastore).start();
     kafka = starting.join();
     Folders.write(policy(), resource("policy.yaml"));
-    service = Service.start(folder.resolve("service"), Map.of(), "--catalog", metastore.uri(), "--kafka", kafka.address(), "--policy", policy().toString());
+    service =
+        Service.start(
+            folder.resolve("service"),
+            Map.of(),
+            "--catalog",
+            metastore.uri(),
+            "--kafka",
+            kafka.address(),
+            "--policy",
+            policy().toString());
     service.awaitFirstSweep();
     statuses = new StatusFeed(kafka.read("calve.status"), service);
   }
@@ -52,7 +62,9 @@ final class Stage {
   /** Runs a script of the demo's in Spark. */
   void runScript(String name) {
     try (Session session = spark.session()) {
-      Pattern.compile(";\\R").splitAsStream(resource(name).replace("${dir}", folder.resolve("data").toString())).forEach(session::sql);
+      Pattern.compile(";\\R")
+          .splitAsStream(resource(name).replace("${dir}", folder.resolve("data").toString()))
+          .forEach(session::sql);
     }
   }
 

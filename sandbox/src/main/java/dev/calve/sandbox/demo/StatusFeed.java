@@ -1,15 +1,14 @@
 package dev.calve.sandbox.demo;
 
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import dev.calve.sandbox.product.Service;
-import java.util.Set;
-import dev.calve.sandbox.kafka.TopicReader;
-import java.io.UncheckedIOException;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.calve.sandbox.kafka.TopicReader;
+import dev.calve.sandbox.product.Service;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Follows the status topic, and prints each change of phase. */
@@ -33,24 +32,38 @@ final class StatusFeed {
       String before = phase(table);
       latest.put(table, status);
       if (!phase(table).equals(before)) {
-        Screen.line("%-16s %-11s %s".formatted(table, phase(table), status.path("summary").asText()).stripTrailing());
+        Screen.line(
+            "%-16s %-11s %s"
+                .formatted(table, phase(table), status.path("summary").asText())
+                .stripTrailing());
       }
     }
   }
 
   /** Follows until the tables have come to rest, and fails unless each is in the phase given. */
   void await(Map<String, String> phases, Runnable meanwhile) {
-    service.child().await("the tables came to rest", () -> {
-      meanwhile.run();
-      next();
-      return phases.entrySet().stream().allMatch(wanted -> phase(wanted.getKey()).equals(wanted.getValue())
-          || Set.of("converted", "blocked", "failed").contains(phase(wanted.getKey())));
-    });
-    phases.forEach((table, wanted) -> {
-      if (!phase(table).equals(wanted)) {
-        throw new IllegalStateException("%s is %s, not %s: %s".formatted(table, phase(table), wanted, status(table).path("findings")));
-      }
-    });
+    service
+        .child()
+        .await(
+            "the tables came to rest",
+            () -> {
+              meanwhile.run();
+              next();
+              return phases.entrySet().stream()
+                  .allMatch(
+                      wanted ->
+                          phase(wanted.getKey()).equals(wanted.getValue())
+                              || Set.of("converted", "blocked", "failed")
+                                  .contains(phase(wanted.getKey())));
+            });
+    phases.forEach(
+        (table, wanted) -> {
+          if (!phase(table).equals(wanted)) {
+            throw new IllegalStateException(
+                "%s is %s, not %s: %s"
+                    .formatted(table, phase(table), wanted, status(table).path("findings")));
+          }
+        });
   }
 
   JsonNode status(String table) {

@@ -76,7 +76,9 @@ public final class Child implements AutoCloseable {
   public static void closeAll() {
     List<ProcessHandle> descendants = ProcessHandle.current().descendants().toList();
     descendants.forEach(ProcessHandle::destroyForcibly);
-    ProcessHandle.current().children().forEach(child -> child.onExit().completeOnTimeout(child, 10, TimeUnit.SECONDS).join());
+    ProcessHandle.current()
+        .children()
+        .forEach(child -> child.onExit().completeOnTimeout(child, 10, TimeUnit.SECONDS).join());
   }
 
   public Process process() {
