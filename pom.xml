@@ -25,6 +25,8 @@
     <module>engine</module>
     <module>service</module>
     <module>cli</module>
+    <module>dist/job-jar</module>
+    <module>dist</module>
     <module>sandbox/servers</module>
     <module>sandbox</module>
     <module>deploy/aws/relay</module>
@@ -45,6 +47,9 @@
     <quarkus.version>3.33.2</quarkus.version>
     <slf4j.version>2.0.17</slf4j.version>
     <spark.version>3.5.10</spark.version>
+
+    <!-- When the job jar and the package are made. -Dquick leaves them out. -->
+    <dist.phase>none</dist.phase>
 
     <!-- What Spark needs on Java 17. -->
     <spark.jvm.options>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED --add-opens=java.base/sun.security.action=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.jvm.options>
@@ -81,6 +86,12 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <!-- Not available at aws.version. An SDK client runs on any newer SDK core. -->
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>emrserverless</artifactId>
+        <version>2.41.31</version>
+      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
@@ -147,6 +158,7 @@
     <profile>
       <id>external</id>
       <properties>
+        <dist.phase>package</dist.phase>
         <groups>external</groups>
         <excludedGroups>none()</excludedGroups>
       </properties>
@@ -159,6 +171,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <dist.phase>package</dist.phase>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -10,6 +10,7 @@ import dev.calve.cli.live.FinalizeCommand;
 import dev.calve.cli.live.RollbackCommand;
 import dev.calve.cli.live.SnapshotCommand;
 import dev.calve.cli.live.SyncCommand;
+import dev.calve.cli.doctor.DoctorCommand;
 import dev.calve.cli.serve.ServeCommand;
 import dev.calve.cli.server.PauseCommands;
 import dev.calve.cli.tables.MigrateCommand;
@@ -61,6 +62,8 @@ import picocli.CommandLine.Spec;
       StatusCommand.class,
       PauseCommands.Pause.class,
       PauseCommands.Resume.class,
+      DoctorCommand.class,
+      CompletionCommand.class,
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class Calve implements Callable<Integer> {

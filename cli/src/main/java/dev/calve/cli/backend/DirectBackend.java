@@ -50,7 +50,7 @@ final class DirectBackend implements Backend {
           engines.apply(new EngineSettings(CATALOG_NAME, catalog, conf, environment, workDir)),
           workDir);
     } catch (RuntimeException e) {
-      remove(workDir);
+      WorkFolders.remove(workDir);
       throw e;
     }
   }
@@ -97,17 +97,8 @@ final class DirectBackend implements Backend {
   public void close() {
     engine.close();
     if (!failed) {
-      remove(workDir);
+      WorkFolders.remove(workDir);
     }
   }
 
-  private static void remove(Path folder) {
-    try (Stream<Path> paths = Files.walk(folder)) {
-      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-        Files.deleteIfExists(path);
-      }
-    } catch (IOException | UncheckedIOException ignored) {
-      // A leftover temporary folder is no reason to fail a command that worked.
-    }
-  }
 }

@@ -1,5 +1,7 @@
 package dev.calve.e2e.conversion;
 
+import dev.calve.sandbox.spark.Session;
+
 import org.junit.jupiter.api.BeforeAll;
 import dev.calve.e2e.harness.Calve;
 import dev.calve.e2e.harness.Checksums;
@@ -22,7 +24,10 @@ class BadInputTest {
   @BeforeAll
   static void makeTables() {
     database = Lake.database("bad_input");
-    database.sql("CREATE VIEW ${db}.a_view AS SELECT 1 AS id", "CREATE TABLE ${db}.native USING iceberg AS SELECT 1 AS id");
+    try (Session hive = Lake.spark().hiveSession()) {
+      hive.sql(database.expand("CREATE VIEW ${db}.a_view AS SELECT 1 AS id"));
+    }
+    database.sql("CREATE TABLE ${db}.native USING iceberg AS SELECT 1 AS id");
   }
 
   @Test

@@ -1,7 +1,7 @@
 package dev.calve.engine.runner;
 
-import dev.calve.core.CalveException;
 import dev.calve.engine.EngineSettings;
+import dev.calve.engine.runner.cluster.ClusterRunner;
 import dev.calve.storage.Storage;
 import java.util.Locale;
 
@@ -13,10 +13,8 @@ public final class JobRunners {
 
   public static JobRunner open(EngineSettings settings, Storage storage) {
     String name = settings.conf().getOrDefault(SETTING, "local").strip().toLowerCase(Locale.ROOT);
-    if (name.equals("local")) {
-      return new LocalRunner(settings);
-    }
-    throw CalveException.usage(
-        "'%s' is not a job runner. Set %s to local.".formatted(name, SETTING));
+    return name.equals("local")
+        ? new LocalRunner(settings)
+        : ClusterRunner.open(name, settings, storage);
   }
 }

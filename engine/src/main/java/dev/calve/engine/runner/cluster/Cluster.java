@@ -1,9 +1,9 @@
 package dev.calve.engine.runner.cluster;
 
 import dev.calve.core.job.Mailbox;
+import dev.calve.engine.runner.Workload;
 import java.nio.charset.StandardCharsets;
 import java.util.UUID;
-import dev.calve.engine.runner.Workload;
 
 /** One kind of cluster. */
 interface Cluster extends AutoCloseable {
@@ -27,6 +27,10 @@ interface Cluster extends AutoCloseable {
 
   /** The application's name, by which it is found again. It is a valid DNS label. */
   static String name(Mailbox mailbox) {
-    return "calve-" + UUID.nameUUIDFromBytes(mailbox.folder().getBytes(StandardCharsets.UTF_8)).toString().replace("-", "").substring(0, 20);
+    return "calve-"
+        + UUID.nameUUIDFromBytes(mailbox.folder().getBytes(StandardCharsets.UTF_8))
+            .toString()
+            .replace("-", "")
+            .substring(0, 20);
   }
 }

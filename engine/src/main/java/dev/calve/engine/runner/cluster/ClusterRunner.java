@@ -1,16 +1,16 @@
 package dev.calve.engine.runner.cluster;
 
 import dev.calve.core.CalveException;
-import java.time.Clock;
-import dev.calve.engine.EngineSettings;
-import java.util.HashMap;
-import dev.calve.engine.runner.JobRunner;
-import java.util.List;
 import dev.calve.core.job.Mailbox;
-import java.util.Map;
+import dev.calve.engine.EngineSettings;
+import dev.calve.engine.runner.JobRunner;
 import dev.calve.engine.runner.RunningWorker;
-import dev.calve.storage.Storage;
 import dev.calve.engine.runner.Workload;
+import dev.calve.storage.Storage;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** What all cluster runners share: one submission for each mailbox, and its time limits. */
 public final class ClusterRunner implements JobRunner {
@@ -38,8 +38,10 @@ public final class ClusterRunner implements JobRunner {
           case "spark-submit" -> new SparkSubmit(settings, storage);
           case "kubernetes" -> new SparkOperator(settings);
           case "emr-serverless" -> new EmrServerless(settings, storage);
-          default -> throw CalveException.usage(
-              "calve.runner is local, %s, not '%s'.".formatted(String.join(" or ", NAMES), name));
+          default ->
+              throw CalveException.usage(
+                  "calve.runner is local, %s, not '%s'."
+                      .formatted(String.join(" or ", NAMES), name));
         };
     return new ClusterRunner(cluster, settings, storage, Clock.systemUTC());
   }
@@ -52,7 +54,11 @@ public final class ClusterRunner implements JobRunner {
   @Override
   public synchronized RunningWorker start(Mailbox mailbox, Workload workload) {
     workers.values().removeIf(worker -> !worker.alive());
-    return workers.computeIfAbsent(mailbox, unused -> new WatchedWorker(cluster.submit(mailbox, workload), mailbox, settings, storage, clock));
+    return workers.computeIfAbsent(
+        mailbox,
+        unused ->
+            new WatchedWorker(
+                cluster.submit(mailbox, workload), mailbox, settings, storage, clock));
   }
 
   @Override

@@ -1,20 +1,20 @@
 package dev.calve.engine.runner.cluster;
 
-import dev.calve.storage.AwsClients;
 import dev.calve.core.CalveException;
-import java.util.List;
 import dev.calve.core.job.Mailbox;
+import dev.calve.engine.runner.Workload;
+import dev.calve.storage.AwsClients;
+import dev.calve.storage.Storage;
+import dev.calve.storage.StorageSettings;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import dev.calve.storage.Storage;
-import dev.calve.storage.StorageSettings;
 import java.util.UUID;
-import dev.calve.engine.runner.Workload;
-
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.emrserverless.EmrServerlessClient;
+import software.amazon.awssdk.services.emrserverless.model.Configuration;
 import software.amazon.awssdk.services.emrserverless.model.ConfigurationOverrides;
 import software.amazon.awssdk.services.emrserverless.model.JobRun;
 import software.amazon.awssdk.services.emrserverless.model.JobRunState;
@@ -26,8 +26,14 @@ import software.amazon.awssdk.services.emrserverless.model.StartJobRunRequest;
 final class EmrServerless implements Cluster {
   private static final int MOST_SETTINGS = 100;
   private static final List<JobRunState> LIVE =
-      List.of(JobRunState.SUBMITTED, JobRunState.QUEUED, JobRunState.PENDING, JobRunState.SCHEDULED, JobRunState.RUNNING);
-  private static final Set<JobRunState> ENDED = Set.of(JobRunState.SUCCESS, JobRunState.FAILED, JobRunState.CANCELLED);
+      List.of(
+          JobRunState.SUBMITTED,
+          JobRunState.QUEUED,
+          JobRunState.PENDING,
+          JobRunState.SCHEDULED,
+          JobRunState.RUNNING);
+  private static final Set<JobRunState> ENDED =
+      Set.of(JobRunState.SUCCESS, JobRunState.FAILED, JobRunState.CANCELLED);
 
   private final RunnerSettings settings;
   private final StagedJars jars;
@@ -39,14 +45,24 @@ final class EmrServerless implements Cluster {
 
   EmrServerless(RunnerSettings settings, Storage storage) {
     this.settings = settings;
-    settings.refuseSecrets("A job has the credentials of its execution role. Give calve its own in the AWS_* variables.");
+    settings.refuseSecrets(
+        "A job has the credentials of its execution role. Give calve its own in the AWS_* variables.");
     jars = new StagedJars(settings, storage);
-    application = settings.require("emr.application", "the id of an EMR Serverless application with Spark 3.5");
+    application =
+        settings.require(
+            "emr.application", "the id of an EMR Serverless application with Spark 3.5");
     role = settings.require("emr.role", "the ARN of the jobs' execution role");
     jar = settings.jar();
-    logs = asEmrWritesIt(settings.find("emr.logs").orElse(settings.folder() + "/logs")).replaceFirst("/+$", "");
-    AwsClients aws = new AwsClients(new StorageSettings(settings.engine().conf(), settings.engine().environment()));
-    Region region = aws.region().orElseThrow(() -> CalveException.usage("EMR Serverless needs a region. Set AWS_REGION."));
+    logs =
+        asEmrWritesIt(settings.find("emr.logs").orElse(settings.folder() + "/logs"))
+            .replaceFirst("/+$", "");
+    AwsClients aws =
+        new AwsClients(
+            new StorageSettings(settings.engine().conf(), settings.engine().environment()));
+    Region region =
+        aws.region()
+            .orElseThrow(
+                () -> CalveException.usage("EMR Serverless needs a region. Set AWS_REGION."));
     emr = aws.configure(EmrServerlessClient.builder(), "emr_serverless", region).build();
   }
 
@@ -54,9 +70,15 @@ final class EmrServerless implements Cluster {
   public Submission submit(Mailbox mailbox, Workload workload) {
     String name = Cluster.name(mailbox);
     try {
-      return new Run(emr.listJobRunsPaginator(list -> list.applicationId(application).states(LIVE)).jobRuns().stream()
-          .filter(run -> name.equals(run.name())).map(JobRunSummary::id).findFirst()
-          .orElseGet(() -> emr.startJobRun(request(mailbox, workload)).jobRunId()));
+      return new Run(
+          emr
+              .listJobRunsPaginator(list -> list.applicationId(application).states(LIVE))
+              .jobRuns()
+              .stream()
+              .filter(run -> name.equals(run.name()))
+              .map(JobRunSummary::id)
+              .findFirst()
+              .orElseGet(() -> emr.startJobRun(request(mailbox, workload)).jobRunId()));
     } catch (SdkException e) {
       throw AwsClients.failure("start a job on the EMR Serverless application " + application, e);
     }
@@ -67,23 +89,39 @@ final class EmrServerless implements Cluster {
     spark.values().removeIf(String::isBlank);
     spark.computeIfPresent("spark.jars", (key, list) -> asEmrWritesIt(jars.locateAll(list)));
     if (spark.size() > MOST_SETTINGS) {
-      throw CalveException.usage("EMR Serverless takes at most %d Spark settings, not %d.".formatted(MOST_SETTINGS, spark.size()));
+      throw CalveException.usage(
+          "EMR Serverless takes at most %d Spark settings, not %d."
+              .formatted(MOST_SETTINGS, spark.size()));
     }
     String entryPoint = asEmrWritesIt(jars.locate(jar));
     return StartJobRunRequest.builder()
         .applicationId(application)
         .executionRoleArn(role)
         .name(Cluster.name(mailbox))
-        // The SDK's retries repeat it. One made from the mailbox would bring back a run that has ended.
+        // The SDK's retries repeat it. One made from the mailbox would bring back a run that has
+        // ended.
         .clientToken(UUID.randomUUID().toString())
         // EMR's own default ends a run after 12 hours; 0 lifts it.
         .executionTimeoutMinutes(settings.timeout().plusSeconds(59).toMinutes())
-        .jobDriver(driver -> driver.sparkSubmit(submit -> submit.entryPoint(entryPoint).entryPointArguments(mailbox.folder())
-            .sparkSubmitParameters("--class " + Mailbox.WORKER_CLASS)))
+        .jobDriver(
+            driver ->
+                driver.sparkSubmit(
+                    submit ->
+                        submit
+                            .entryPoint(entryPoint)
+                            .entryPointArguments(mailbox.folder())
+                            .sparkSubmitParameters("--class " + Mailbox.WORKER_CLASS)))
         // As properties, settings need no quoting.
-        .configurationOverrides(ConfigurationOverrides.builder()
-            .applicationConfiguration(defaults -> defaults.classification("spark-defaults").properties(spark))
-            .monitoringConfiguration(monitoring -> monitoring.s3MonitoringConfiguration(s3 -> s3.logUri(logs))).build())
+        .configurationOverrides(
+            ConfigurationOverrides.builder()
+                .applicationConfiguration(
+                    Configuration.builder()
+                        .classification("spark-defaults")
+                        .properties(spark)
+                        .build())
+                .monitoringConfiguration(
+                    monitoring -> monitoring.s3MonitoringConfiguration(s3 -> s3.logUri(logs)))
+                .build())
         .build();
   }
 
@@ -123,7 +161,8 @@ final class EmrServerless implements Cluster {
 
     @Override
     public String report() {
-      return "The EMR Serverless job run %s is %s. Its log is in %s/applications/%s/jobs/%s/SPARK_DRIVER/.".formatted(id, state, logs, application, id);
+      return "The EMR Serverless job run %s is %s. Its log is in %s/applications/%s/jobs/%s/SPARK_DRIVER/."
+          .formatted(id, state, logs, application, id);
     }
 
     @Override

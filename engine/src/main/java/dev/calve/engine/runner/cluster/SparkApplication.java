@@ -1,20 +1,20 @@
 package dev.calve.engine.runner.cluster;
 
-import dev.calve.core.CalveException;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.calve.core.Json;
-import dev.calve.core.job.Mailbox;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import dev.calve.engine.runner.Workload;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.calve.core.CalveException;
+import dev.calve.core.Json;
+import dev.calve.core.job.Mailbox;
+import dev.calve.engine.runner.Workload;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Writes the Spark Operator's resource: the operator's template, with what calve must decide. */
 final class SparkApplication {
@@ -23,20 +23,27 @@ final class SparkApplication {
 
   /** The operator's webhook refuses these among the Spark settings. */
   private static final Pattern FIELDS_OF_THEIR_OWN =
-      Pattern.compile("spark\\.(master|submit\\.deployMode|kubernetes\\.(namespace|authenticate\\..*|((driver|executor)\\.)?container\\.image))");
+      Pattern.compile(
+          "spark\\.(master|submit\\.deployMode|kubernetes\\.(namespace|authenticate\\..*|((driver|executor)\\.)?container\\.image))");
 
   private final RunnerSettings settings;
   private final ObjectNode template;
 
   SparkApplication(RunnerSettings settings) {
     this.settings = settings;
-    template = settings.find("kubernetes.template").map(SparkApplication::read).orElseGet(Json.mapper()::createObjectNode);
+    template =
+        settings
+            .find("kubernetes.template")
+            .map(SparkApplication::read)
+            .orElseGet(Json.mapper()::createObjectNode);
     if (!template.path("spec").hasNonNull("image")) {
       settings.require("kubernetes.image", "calve's job image");
     }
     for (String key : settings.engine().conf().keySet()) {
       if (FIELDS_OF_THEIR_OWN.matcher(key).matches()) {
-        throw CalveException.usage("The Spark Operator refuses the setting %s. Use calve.runner.kubernetes.* or the template.".formatted(key));
+        throw CalveException.usage(
+            "The Spark Operator refuses the setting %s. Use calve.runner.kubernetes.* or the template."
+                .formatted(key));
       }
     }
   }
@@ -46,28 +53,49 @@ final class SparkApplication {
     try {
       template = new YAMLMapper().readTree(Files.readString(Path.of(file)).replace("\uFEFF", ""));
     } catch (IOException e) {
-      throw CalveException.usage("The template %s cannot be read as YAML: %s".formatted(file, e.toString().replaceAll("\\s+", " ")));
+      throw CalveException.usage(
+          "The template %s cannot be read as YAML: %s"
+              .formatted(file, e.toString().replaceAll("\\s+", " ")));
     }
-    boolean shaped = template.path("spec").isObject()
-        && Stream.of("/metadata", "/metadata/labels", "/spec/driver", "/spec/executor", "/spec/sparkConf")
-            .map(template::at).allMatch(part -> part.isObject() || part.isMissingNode() || part.isNull());
+    boolean shaped =
+        template.path("spec").isObject()
+            && Stream.of(
+                    "/metadata",
+                    "/metadata/labels",
+                    "/spec/driver",
+                    "/spec/executor",
+                    "/spec/sparkConf")
+                .map(template::at)
+                .allMatch(part -> part.isObject() || part.isMissingNode() || part.isNull());
     if (!shaped || !template.path("apiVersion").asText(API_VERSION).equals(API_VERSION)) {
-      throw CalveException.usage("The template %s is not a %s of %s with a spec.".formatted(file, KIND, API_VERSION));
+      throw CalveException.usage(
+          "The template %s is not a %s of %s with a spec.".formatted(file, KIND, API_VERSION));
     }
     return (ObjectNode) template;
   }
 
   Optional<String> namespace() {
-    return settings.find("kubernetes.namespace").or(() -> Optional.ofNullable(template.at("/metadata/namespace").textValue()));
+    return settings
+        .find("kubernetes.namespace")
+        .or(() -> Optional.ofNullable(template.at("/metadata/namespace").textValue()));
   }
 
   ObjectNode render(Mailbox mailbox, Workload workload) {
     ObjectNode resource = template.deepCopy().put("apiVersion", API_VERSION).put("kind", KIND);
     resource.remove("status");
-    ObjectNode metadata = resource.withObjectProperty("metadata").retain("labels", "annotations").put("name", Cluster.name(mailbox));
+    ObjectNode metadata =
+        resource
+            .withObjectProperty("metadata")
+            .retain("labels", "annotations")
+            .put("name", Cluster.name(mailbox));
     metadata.withObjectProperty("labels").put("app.kubernetes.io/managed-by", "calve");
 
-    ObjectNode spec = resource.withObjectProperty("spec").put("type", "Java").put("mode", "cluster").put("mainClass", Mailbox.WORKER_CLASS);
+    ObjectNode spec =
+        resource
+            .withObjectProperty("spec")
+            .put("type", "Java")
+            .put("mode", "cluster")
+            .put("mainClass", Mailbox.WORKER_CLASS);
     spec.putArray("arguments").add(mailbox.folder());
     // calve decides on retries, and a rerun could meet a newer worker in its mailbox.
     spec.putObject("restartPolicy").put("type", "Never");
@@ -78,7 +106,9 @@ final class SparkApplication {
     settings.find("kubernetes.image").ifPresent(image -> spec.put("image", image));
 
     ObjectNode driver = spec.withObjectProperty("driver");
-    settings.find("kubernetes.service-account").ifPresent(account -> driver.put("serviceAccount", account));
+    settings
+        .find("kubernetes.service-account")
+        .ifPresent(account -> driver.put("serviceAccount", account));
     ObjectNode sparkConf = spec.withObjectProperty("sparkConf");
     settings.spark(workload).forEach(sparkConf::put);
     JsonNode instances = requireNonNull(sparkConf.remove("spark.executor.instances"));

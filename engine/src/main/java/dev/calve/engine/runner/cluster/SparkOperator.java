@@ -1,32 +1,38 @@
 package dev.calve.engine.runner.cluster;
 
-import dev.calve.core.CalveException;
-import dev.calve.core.Json;
-import dev.calve.core.job.Mailbox;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Set;
-import dev.calve.engine.runner.Workload;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.calve.core.CalveException;
+import dev.calve.core.Json;
+import dev.calve.core.job.Mailbox;
+import dev.calve.engine.runner.Workload;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.io.File;
-import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
 import java.net.HttpURLConnection;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Submits a {@code SparkApplication} to the Kubeflow Spark Operator. */
 final class SparkOperator implements Cluster {
-  private static final ResourceDefinitionContext RESOURCE = new ResourceDefinitionContext.Builder()
-      .withGroup("sparkoperator.k8s.io").withVersion("v1beta2").withKind(SparkApplication.KIND).withPlural("sparkapplications").withNamespaced(true).build();
+  private static final ResourceDefinitionContext RESOURCE =
+      new ResourceDefinitionContext.Builder()
+          .withGroup("sparkoperator.k8s.io")
+          .withVersion("v1beta2")
+          .withKind(SparkApplication.KIND)
+          .withPlural("sparkapplications")
+          .withNamespaced(true)
+          .build();
   private static final Set<String> ENDED = Set.of("COMPLETED", "FAILED");
 
   private final SparkApplication definition;
@@ -34,23 +40,35 @@ final class SparkOperator implements Cluster {
   private final String namespace;
 
   SparkOperator(RunnerSettings settings) {
-    settings.refuseSecrets("Give calve and the pods their credentials as variables from a Secret, or through a role.");
+    settings.refuseSecrets(
+        "Give calve and the pods their credentials as variables from a Secret, or through a role.");
     definition = new SparkApplication(settings);
-    client = new KubernetesClientBuilder().withConfig(config(settings.engine().environment().get("KUBECONFIG"))).build();
-    namespace = definition.namespace().orElse(Objects.requireNonNullElse(client.getNamespace(), "default"));
+    client =
+        new KubernetesClientBuilder()
+            .withConfig(config(settings.engine().environment().get("KUBECONFIG")))
+            .build();
+    namespace =
+        definition.namespace().orElse(Objects.requireNonNullElse(client.getNamespace(), "default"));
   }
 
   private static Config config(@Nullable String kubeconfig) {
-    boolean oneFile = kubeconfig != null && !kubeconfig.isEmpty() && !kubeconfig.contains(File.pathSeparator);
+    boolean oneFile =
+        kubeconfig != null && !kubeconfig.isEmpty() && !kubeconfig.contains(File.pathSeparator);
     if (oneFile && !new File(kubeconfig).canRead()) {
-      throw CalveException.usage("KUBECONFIG names %s, which cannot be read.".formatted(kubeconfig));
+      throw CalveException.usage(
+          "KUBECONFIG names %s, which cannot be read.".formatted(kubeconfig));
     }
-    Config config = oneFile ? Config.fromKubeconfig(new File(kubeconfig)) : Config.autoConfigure(null);
+    Config config =
+        oneFile ? Config.fromKubeconfig(new File(kubeconfig)) : Config.autoConfigure(null);
     config.setRequestRetryBackoffLimit(3);
     return config;
   }
 
-  private NonNamespaceOperation<GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>> applications() {
+  private NonNamespaceOperation<
+          GenericKubernetesResource,
+          GenericKubernetesResourceList,
+          Resource<GenericKubernetesResource>>
+      applications() {
     return client.genericKubernetesResources(RESOURCE).inNamespace(namespace);
   }
 
@@ -68,8 +86,13 @@ final class SparkOperator implements Cluster {
 
   private void create(JsonNode resource) {
     try {
-      applications().resource(client.getKubernetesSerialization().convertValue(resource, GenericKubernetesResource.class))
-          .fieldValidation(Validation.STRICT).create();
+      applications()
+          .resource(
+              client
+                  .getKubernetesSerialization()
+                  .convertValue(resource, GenericKubernetesResource.class))
+          .fieldValidation(Validation.STRICT)
+          .create();
     } catch (KubernetesClientException e) {
       // A conflict is this very request, repeated after a lost reply.
       if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
@@ -79,10 +102,16 @@ final class SparkOperator implements Cluster {
   }
 
   private CalveException failure(String verb, KubernetesClientException e) {
-    String said = e.getStatus() == null || e.getStatus().getMessage() == null ? CalveException.describe(e) : e.getStatus().getMessage();
-    String message = "Cannot %s a SparkApplication in the namespace %s of %s: %s.".formatted(verb, namespace, client.getMasterUrl(), said);
+    String said =
+        e.getStatus() == null || e.getStatus().getMessage() == null
+            ? CalveException.describe(e)
+            : e.getStatus().getMessage();
+    String message =
+        "Cannot %s a SparkApplication in the namespace %s of %s: %s."
+            .formatted(verb, namespace, client.getMasterUrl(), said);
     if (e.getCode() == HttpURLConnection.HTTP_NOT_FOUND) {
-      return CalveException.failed(message + " Check the namespace, and that the Kubeflow Spark Operator is installed.", e);
+      return CalveException.failed(
+          message + " Check the namespace, and that the Kubeflow Spark Operator is installed.", e);
     }
     boolean refused = e.getCode() / 100 == 4 && e.getCode() != 429;
     return refused ? CalveException.failed(message, e) : CalveException.unavailable(message, e);
@@ -107,7 +136,12 @@ final class SparkOperator implements Cluster {
       try {
         GenericKubernetesResource resource = applications().withName(name).get();
         exists = resource != null;
-        status = exists ? Json.mapper().<JsonNode>valueToTree(requireNonNull(resource).getAdditionalProperties()).path("status") : status;
+        status =
+            exists
+                ? Json.mapper()
+                    .<JsonNode>valueToTree(requireNonNull(resource).getAdditionalProperties())
+                    .path("status")
+                : status;
       } catch (KubernetesClientException e) {
         throw failure("read", e);
       }
@@ -125,18 +159,33 @@ final class SparkOperator implements Cluster {
         return subject + "was deleted.";
       }
       if (state().isEmpty()) {
-        return subject + "was never taken up. Check that the Spark Operator runs, and watches this namespace.";
+        return subject
+            + "was never taken up. Check that the Spark Operator runs, and watches this namespace.";
       }
       String error = status.at("/applicationState/errorMessage").asText();
       String pod = status.at("/driverInfo/podName").asText();
-      return subject + "is " + state() + (error.isBlank() ? "" : ": " + DriverLog.error(error)) + "." + (pod.isEmpty() ? "" : driverLog(pod));
+      return subject
+          + "is "
+          + state()
+          + (error.isBlank() ? "" : ": " + DriverLog.error(error))
+          + "."
+          + (pod.isEmpty() ? "" : driverLog(pod));
     }
 
     private String driverLog(String pod) {
       String command = " Its log: kubectl logs -n %s %s".formatted(namespace, pod);
       try {
-        String log = client.pods().inNamespace(namespace).withName(pod).withReadyWaitTimeout(0).tailingLines(1_000).getLog();
-        return log == null || log.isBlank() ? command : " The driver said: " + DriverLog.error(log) + "." + command;
+        String log =
+            client
+                .pods()
+                .inNamespace(namespace)
+                .withName(pod)
+                .withReadyWaitTimeout(0)
+                .tailingLines(1_000)
+                .getLog();
+        return log == null || log.isBlank()
+            ? command
+            : " The driver said: " + DriverLog.error(log) + "." + command;
       } catch (KubernetesClientException unreadable) {
         return command;
       }

@@ -1,26 +1,26 @@
 package dev.calve.engine.runner.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.calve.core.CalveException;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
 import dev.calve.core.job.Mailbox;
+import dev.calve.engine.runner.Workload;
+import dev.calve.storage.Storage;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.nio.charset.StandardCharsets;
-import dev.calve.storage.Storage;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeMap;
-import dev.calve.engine.runner.Workload;
-import static java.util.Objects.requireNonNull;
-
-import java.io.Reader;
-import java.io.RandomAccessFile;
-import java.io.Writer;
-import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.apache.spark.launcher.SparkLauncher;
 
 /** Submits through a Spark installation on this machine, to any master, in either deploy mode. */
@@ -39,14 +39,29 @@ final class SparkSubmit implements Cluster {
     this.settings = settings;
     this.storage = storage;
     environment = settings.engine().environment();
-    home = Path.of(settings.find("spark-home").or(() -> Optional.ofNullable(environment.get("SPARK_HOME")))
-        .orElseGet(() -> settings.require("spark-home", "where Spark 3.5 is installed. SPARK_HOME does as well"))).toAbsolutePath();
+    home =
+        Path.of(
+                settings
+                    .find("spark-home")
+                    .or(() -> Optional.ofNullable(environment.get("SPARK_HOME")))
+                    .orElseGet(
+                        () ->
+                            settings.require(
+                                "spark-home",
+                                "where Spark 3.5 is installed. SPARK_HOME does as well")))
+            .toAbsolutePath();
     if (!Files.isExecutable(home.resolve("bin/spark-submit"))) {
-      throw CalveException.usage("%s is no Spark installation: it has no bin/spark-submit.".formatted(home));
+      throw CalveException.usage(
+          "%s is no Spark installation: it has no bin/spark-submit.".formatted(home));
     }
-    defaults = defaults(Path.of(environment.getOrDefault("SPARK_CONF_DIR", home + "/conf"), "spark-defaults.conf"));
-    if (!defaults.containsKey("spark.master") && !settings.engine().conf().containsKey("spark.master")) {
-      throw CalveException.usage("This runner needs the setting spark.master, such as yarn or spark://HOST:7077.");
+    defaults =
+        defaults(
+            Path.of(
+                environment.getOrDefault("SPARK_CONF_DIR", home + "/conf"), "spark-defaults.conf"));
+    if (!defaults.containsKey("spark.master")
+        && !settings.engine().conf().containsKey("spark.master")) {
+      throw CalveException.usage(
+          "This runner needs the setting spark.master, such as yarn or spark://HOST:7077.");
     }
     jar = settings.jar();
   }
@@ -61,7 +76,8 @@ final class SparkSubmit implements Cluster {
         throw CalveException.failed("Cannot read %s: %s".formatted(file, e), e);
       }
     }
-    return defaults.stringPropertyNames().stream().collect(Collectors.toMap(key -> key, key -> defaults.getProperty(key).strip()));
+    return defaults.stringPropertyNames().stream()
+        .collect(Collectors.toMap(key -> key, key -> defaults.getProperty(key).strip()));
   }
 
   @Override
@@ -72,7 +88,8 @@ final class SparkSubmit implements Cluster {
     Map<String, String> spark = sparkSettings(workload);
     String resource = jar;
     // Only YARN carries local files to a driver that runs on the cluster.
-    if ("cluster".equals(spark.get("spark.submit.deployMode")) && !"yarn".equals(spark.get("spark.master"))) {
+    if ("cluster".equals(spark.get("spark.submit.deployMode"))
+        && !"yarn".equals(spark.get("spark.master"))) {
       StagedJars jars = new StagedJars(settings, storage);
       resource = jars.locate(jar);
       spark.computeIfPresent("spark.jars", (key, list) -> jars.locateAll(list));
@@ -87,12 +104,23 @@ final class SparkSubmit implements Cluster {
         properties.store(text, null);
       }
       Path log = folder.resolve(Cluster.name(mailbox) + ".log").toAbsolutePath();
-      Process process = new SparkLauncher(environment).setSparkHome(home.toString()).setPropertiesFile(file.toString())
-          .setAppName(Cluster.name(mailbox)).setMainClass(Mailbox.WORKER_CLASS).setAppResource(resource).addAppArgs(mailbox.folder())
-          .directory(folder.toFile()).redirectError().redirectOutput(log.toFile()).launch();
-      return new Launched(process, file, log, "cluster".equals(spark.get("spark.submit.deployMode")));
+      Process process =
+          new SparkLauncher(environment)
+              .setSparkHome(home.toString())
+              .setPropertiesFile(file.toString())
+              .setAppName(Cluster.name(mailbox))
+              .setMainClass(Mailbox.WORKER_CLASS)
+              .setAppResource(resource)
+              .addAppArgs(mailbox.folder())
+              .directory(folder.toFile())
+              .redirectError()
+              .redirectOutput(log.toFile())
+              .launch();
+      return new Launched(
+          process, file, log, "cluster".equals(spark.get("spark.submit.deployMode")));
     } catch (IOException e) {
-      throw CalveException.failed("Cannot run %s/bin/spark-submit: %s".formatted(home, e.getMessage()), e);
+      throw CalveException.failed(
+          "Cannot run %s/bin/spark-submit: %s".formatted(home, e.getMessage()), e);
     }
   }
 
@@ -104,7 +132,9 @@ final class SparkSubmit implements Cluster {
       spark.putIfAbsent("spark.executor.cores", "2");
       String cores = requireNonNull(spark.get("spark.executor.cores")).strip();
       if (cores.matches("\\d{1,4}") && !settings.engine().conf().containsKey("spark.cores.max")) {
-        spark.put("spark.cores.max", String.valueOf(Long.parseLong(cores) * settings.executors(workload)));
+        spark.put(
+            "spark.cores.max",
+            String.valueOf(Long.parseLong(cores) * settings.executors(workload)));
       }
     }
     // So that spark-submit lives exactly as long as the application, in every mode.
@@ -117,7 +147,10 @@ final class SparkSubmit implements Cluster {
 
   private boolean beating(Mailbox mailbox) {
     long since = Instant.now().minus(SILENCE).toEpochMilli();
-    return storage.stat(mailbox.heartbeat()).filter(beat -> beat.modifiedMillis() > since).isPresent();
+    return storage
+        .stat(mailbox.heartbeat())
+        .filter(beat -> beat.modifiedMillis() > since)
+        .isPresent();
   }
 
   /** A worker that an earlier coordinator submitted, known only by its heartbeat. */
@@ -135,7 +168,8 @@ final class SparkSubmit implements Cluster {
 
     @Override
     public String report() {
-      return "The Spark application %s fell silent. Its log is the cluster's.".formatted(Cluster.name(mailbox));
+      return "The Spark application %s fell silent. Its log is the cluster's."
+          .formatted(Cluster.name(mailbox));
     }
 
     @Override
@@ -144,7 +178,8 @@ final class SparkSubmit implements Cluster {
     }
   }
 
-  private record Launched(Process process, Path settings, Path log, boolean remote) implements Submission {
+  private record Launched(Process process, Path settings, Path log, boolean remote)
+      implements Submission {
     @Override
     public boolean ended() {
       return !process.isAlive();
@@ -152,8 +187,16 @@ final class SparkSubmit implements Cluster {
 
     @Override
     public String report() {
-      String state = process.isAlive() ? "spark-submit is still running" : "spark-submit ended with status " + process.exitValue();
-      return "%s: %s. Its log is %s%s.".formatted(state, DriverLog.error(tail()), log, remote ? ", which names the driver on the cluster" : "");
+      String state =
+          process.isAlive()
+              ? "spark-submit is still running"
+              : "spark-submit ended with status " + process.exitValue();
+      return "%s: %s. Its log is %s%s."
+          .formatted(
+              state,
+              DriverLog.error(tail()),
+              log,
+              remote ? ", which names the driver on the cluster" : "");
     }
 
     private String tail() {

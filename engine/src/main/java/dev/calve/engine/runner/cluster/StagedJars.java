@@ -1,19 +1,18 @@
 package dev.calve.engine.runner.cluster;
 
 import dev.calve.core.CalveException;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.util.HexFormat;
+import dev.calve.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.regex.Pattern;
-import dev.calve.storage.Storage;
-
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
 import java.security.DigestInputStream;
+import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Copies this machine's jars to the runner's folder, for a driver that starts elsewhere. */
 record StagedJars(RunnerSettings settings, Storage storage) {
@@ -28,7 +27,12 @@ record StagedJars(RunnerSettings settings, Storage storage) {
       try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
         in.transferTo(OutputStream.nullOutputStream());
       }
-      String copy = "%s/jars/%s-%s".formatted(settings.folder(), HexFormat.of().formatHex(digest.digest(), 0, 8), file.getFileName());
+      String copy =
+          "%s/jars/%s-%s"
+              .formatted(
+                  settings.folder(),
+                  HexFormat.of().formatHex(digest.digest(), 0, 8),
+                  file.getFileName());
       if (storage.stat(copy).filter(stored -> stored.size() == file.toFile().length()).isEmpty()) {
         storage.write(copy, Files.readAllBytes(file));
       }
@@ -40,6 +44,10 @@ record StagedJars(RunnerSettings settings, Storage storage) {
 
   /** The same for a list with commas, as in {@code spark.jars}. */
   String locateAll(String jars) {
-    return Pattern.compile(",").splitAsStream(jars).map(String::strip).map(this::locate).collect(Collectors.joining(","));
+    return Pattern.compile(",")
+        .splitAsStream(jars)
+        .map(String::strip)
+        .map(this::locate)
+        .collect(Collectors.joining(","));
   }
 }

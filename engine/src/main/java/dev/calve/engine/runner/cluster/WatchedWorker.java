@@ -1,17 +1,16 @@
 package dev.calve.engine.runner.cluster;
 
 import dev.calve.core.CalveException;
+import dev.calve.core.job.Mailbox;
+import dev.calve.core.policy.Spelling;
+import dev.calve.engine.runner.RunningWorker;
+import dev.calve.storage.Storage;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import dev.calve.core.job.Mailbox;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.calve.engine.runner.RunningWorker;
-import dev.calve.core.policy.Spelling;
-import dev.calve.storage.Storage;
-
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,7 +30,12 @@ final class WatchedWorker implements RunningWorker {
   private boolean stopped;
   private @Nullable String failure;
 
-  WatchedWorker(Cluster.Submission submission, Mailbox mailbox, RunnerSettings settings, Storage storage, Clock clock) {
+  WatchedWorker(
+      Cluster.Submission submission,
+      Mailbox mailbox,
+      RunnerSettings settings,
+      Storage storage,
+      Clock clock) {
     this.submission = submission;
     this.mailbox = mailbox;
     this.settings = settings;
@@ -74,7 +78,8 @@ final class WatchedWorker implements RunningWorker {
   }
 
   private void giveUp(String what, Duration limit) {
-    failure = "The worker " + what.replace("%s", Spelling.format(limit)) + ". " + submission.report();
+    failure =
+        "The worker " + what.replace("%s", Spelling.format(limit)) + ". " + submission.report();
     stop();
   }
 
@@ -91,7 +96,8 @@ final class WatchedWorker implements RunningWorker {
     stopped = true;
     failure = Objects.requireNonNullElse(failure, "The worker was stopped.");
     // Without its coordinator a worker exits by itself, even one that the cluster starts later.
-    for (Runnable step : List.<Runnable>of(() -> storage.delete(mailbox.coordinator()), submission::cancel)) {
+    for (Runnable step :
+        List.<Runnable>of(() -> storage.delete(mailbox.coordinator()), submission::cancel)) {
       try {
         step.run();
       } catch (CalveException e) {

@@ -1,26 +1,26 @@
 package dev.calve.engine.runner.cluster;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.calve.engine.runner.JobRunner;
-import java.util.List;
-import dev.calve.core.job.Mailbox;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.calve.engine.runner.RunningWorker;
-import java.util.Set;
-import dev.calve.storage.Storage;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.calve.engine.runner.Workload;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.calve.core.job.Mailbox;
+import dev.calve.engine.runner.JobRunner;
+import dev.calve.engine.runner.RunningWorker;
+import dev.calve.engine.runner.Workload;
+import dev.calve.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import software.amazon.awssdk.services.emrserverless.model.JobRunState;
 
 /** The real SDK against a fake of the service, which cannot run here. */
@@ -47,27 +47,43 @@ class EmrServerlessTest {
 
   /** Each look at the worker comes a minute after the last. */
   private JobRunner runner(String... more) {
-    List<String> pairs = new ArrayList<>(List.of("calve.runner.emr.application=00app", "calve.runner.emr.role=" + ROLE,
-        "calve.runner.emr.logs=s3a://logs/calve/", "calve.runner.jar=" + folder.resolve("calve-job.jar"), "emr_serverless.endpoint=" + emr.url()));
+    List<String> pairs =
+        new ArrayList<>(
+            List.of(
+                "calve.runner.emr.application=00app",
+                "calve.runner.emr.role=" + ROLE,
+                "calve.runner.emr.logs=s3a://logs/calve/",
+                "calve.runner.jar=" + folder.resolve("calve-job.jar"),
+                "emr_serverless.endpoint=" + emr.url()));
     pairs.addAll(List.of(more));
-    RunnerSettings settings = new RunnerSettings(Runners.engine(folder, pairs.toArray(String[]::new)));
+    RunnerSettings settings =
+        new RunnerSettings(Runners.engine(folder, pairs.toArray(String[]::new)));
     Storage storage = Runners.storage();
-    runners.add(new ClusterRunner(new EmrServerless(settings, storage), settings, storage, Runners.ticking(Duration.ofMinutes(1))));
+    runners.add(
+        new ClusterRunner(
+            new EmrServerless(settings, storage),
+            settings,
+            storage,
+            Runners.ticking(Duration.ofMinutes(1))));
     return runners.get(runners.size() - 1);
   }
 
   @Test
   void requestFollowsTheApisModel() {
-    runner("spark.driver.extraJavaOptions=-Da=\"b c\" --x", "calve.runner.timeout=90s").start(mailbox, new Workload(0, 100_000, 0));
+    runner("spark.driver.extraJavaOptions=-Da=\"b c\" --x", "calve.runner.timeout=90s")
+        .start(mailbox, new Workload(0, 100_000, 0));
 
     JsonNode request = emr.started.get(0);
     assertThat(request.path("clientToken").asText()).matches("[A-Za-z0-9._-]{1,64}");
     assertThat(request.path("executionRoleArn").asText()).isEqualTo(ROLE);
     assertThat(request.path("executionTimeoutMinutes").asInt()).isEqualTo(2);
     JsonNode submit = request.at("/jobDriver/sparkSubmit");
-    assertThat(Path.of(submit.path("entryPoint").asText().replace("file:", ""))).hasParent(folder.resolve("jars")).hasContent("classes");
+    assertThat(Path.of(submit.path("entryPoint").asText().replace("file:", "")))
+        .hasParent(folder.resolve("jars"))
+        .hasContent("classes");
     assertThat(submit.at("/entryPointArguments/0").asText()).isEqualTo(mailbox.folder());
-    assertThat(submit.path("sparkSubmitParameters").asText()).isEqualTo("--class " + Mailbox.WORKER_CLASS);
+    assertThat(submit.path("sparkSubmitParameters").asText())
+        .isEqualTo("--class " + Mailbox.WORKER_CLASS);
     JsonNode spark = request.at("/configurationOverrides/applicationConfiguration/0/properties");
     assertThat(spark.path("spark.executor.instances").asText()).isEqualTo("5");
     assertThat(spark.path("spark.driver.extraJavaOptions").asText()).isEqualTo("-Da=\"b c\" --x");
@@ -80,7 +96,8 @@ class EmrServerlessTest {
 
     emr.state = state.name();
 
-    assertThat(worker.alive()).isEqualTo(!Set.of("SUCCESS", "FAILED", "CANCELLED").contains(state.name()));
+    assertThat(worker.alive())
+        .isEqualTo(!Set.of("SUCCESS", "FAILED", "CANCELLED").contains(state.name()));
   }
 
   @Test
@@ -101,7 +118,8 @@ class EmrServerlessTest {
     emr.state = "FAILED";
 
     assertThat(worker.alive()).isFalse();
-    assertThat(worker.failure()).contains(FakeEmr.DETAILS, "s3://logs/calve/applications/00app/jobs/run1/SPARK_DRIVER/");
+    assertThat(worker.failure())
+        .contains(FakeEmr.DETAILS, "s3://logs/calve/applications/00app/jobs/run1/SPARK_DRIVER/");
     worker.stop();
     runner.start(mailbox, Runners.UNKNOWN);
     assertThat(emr.cancelled).isEmpty();
@@ -120,7 +138,9 @@ class EmrServerlessTest {
 
   @Test
   void startedRunOutlivesAnOutageButNotItsTimeLimit() {
-    RunningWorker worker = runner("calve.runner.start-timeout=1s", "calve.runner.timeout=150s").start(mailbox, Runners.UNKNOWN);
+    RunningWorker worker =
+        runner("calve.runner.start-timeout=1s", "calve.runner.timeout=150s")
+            .start(mailbox, Runners.UNKNOWN);
     Runners.storage().write(mailbox.heartbeat(), new byte[1]);
 
     emr.failing = true;

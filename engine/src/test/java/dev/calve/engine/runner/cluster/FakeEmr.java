@@ -1,17 +1,16 @@
 package dev.calve.engine.runner.cluster;
 
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.calve.core.Json;
-import java.util.List;
-import java.util.Map;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.calve.core.Json;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 
 /** EMR Serverless's four job run calls, on loopback. All runs share one state. */
 final class FakeEmr implements AutoCloseable {
@@ -24,17 +23,20 @@ final class FakeEmr implements AutoCloseable {
   volatile boolean failing;
   volatile boolean failNextReply;
 
-  private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+  private final HttpServer server =
+      HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
   FakeEmr() throws IOException {
-    server.createContext(RUNS, exchange -> {
-      byte[] body = Json.bytes(answer(exchange));
-      boolean lost = failNextReply && exchange.getRequestMethod().equals("POST");
-      failNextReply &= !lost;
-      exchange.sendResponseHeaders(lost || failing ? 500 : 200, body.length);
-      exchange.getResponseBody().write(body);
-      exchange.close();
-    });
+    server.createContext(
+        RUNS,
+        exchange -> {
+          byte[] body = Json.bytes(answer(exchange));
+          boolean lost = failNextReply && exchange.getRequestMethod().equals("POST");
+          failNextReply &= !lost;
+          exchange.sendResponseHeaders(lost || failing ? 500 : 200, body.length);
+          exchange.getResponseBody().write(body);
+          exchange.close();
+        });
     server.start();
   }
 
@@ -50,9 +52,18 @@ final class FakeEmr implements AutoCloseable {
         cancelled.add(run);
         yield Map.of("jobRunId", run);
       }
-      default -> run.isEmpty()
-          ? Map.of("jobRuns", list(exchange.getRequestURI().getQuery()))
-          : Map.of("jobRun", Map.of("jobRunId", run, "state", state, "stateDetails", state.equals("FAILED") ? DETAILS : ""));
+      default ->
+          run.isEmpty()
+              ? Map.of("jobRuns", list(exchange.getRequestURI().getQuery()))
+              : Map.of(
+                  "jobRun",
+                  Map.of(
+                      "jobRunId",
+                      run,
+                      "state",
+                      state,
+                      "stateDetails",
+                      state.equals("FAILED") ? DETAILS : ""));
     };
   }
 
@@ -65,7 +76,16 @@ final class FakeEmr implements AutoCloseable {
 
   private List<Map<String, String>> list(String query) {
     return IntStream.range(0, query.contains("states=" + state) ? started.size() : 0)
-        .mapToObj(i -> Map.of("id", "run" + (i + 1), "name", started.get(i).path("name").asText(), "state", state)).toList();
+        .mapToObj(
+            i ->
+                Map.of(
+                    "id",
+                    "run" + (i + 1),
+                    "name",
+                    started.get(i).path("name").asText(),
+                    "state",
+                    state))
+        .toList();
   }
 
   @Override

@@ -1,19 +1,18 @@
 package dev.calve.engine.runner.cluster;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.time.Clock;
-import java.time.Duration;
 import dev.calve.engine.EngineSettings;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.Map;
+import dev.calve.engine.runner.Workload;
 import dev.calve.storage.Storage;
 import dev.calve.storage.Storages;
-import dev.calve.engine.runner.Workload;
-import java.time.ZoneOffset;
-
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Settings for the tests of this package. */
 final class Runners {
@@ -28,7 +27,14 @@ final class Runners {
       String[] parts = pair.split("=", 2);
       conf.put(parts[0], parts[1]);
     }
-    Map<String, String> environment = Map.of("AWS_ACCESS_KEY_ID", "dummy", "AWS_SECRET_ACCESS_KEY", "dummy", "AWS_REGION", "eu-west-1");
+    Map<String, String> environment =
+        Map.of(
+            "AWS_ACCESS_KEY_ID",
+            "dummy",
+            "AWS_SECRET_ACCESS_KEY",
+            "dummy",
+            "AWS_REGION",
+            "eu-west-1");
     return new EngineSettings("default", "glue", conf, environment, folder.resolve("work"));
   }
 

@@ -1,0 +1,5 @@
+/** {@code calve doctor}. */
+@NullMarked
+package dev.calve.cli.doctor;
+
+import org.jspecify.annotations.NullMarked;
