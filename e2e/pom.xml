@@ -127,6 +127,12 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <calve.dist.phase>${dist.phase}</calve.dist.phase>
+            <calve.version>${project.version}</calve.version>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <!-- The scenarios need the packaged product, which `mvn test` does not make. -->

@@ -7,7 +7,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** Prints the completion script, which the package also holds. */
-@Command(name = "completion", description = "Print shell completion: source <(calve completion), in bash or zsh.")
+@Command(
+    name = "completion",
+    description = "Print shell completion: source <(calve completion), in bash or zsh.")
 @SuppressWarnings("NullAway.Init") // picocli sets the field
 final class CompletionCommand implements Runnable {
   @Spec private CommandSpec spec;

@@ -12,14 +12,11 @@ import dev.calve.engine.Engine;
 import dev.calve.engine.EngineSettings;
 import dev.calve.engine.Observer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Runs the engine in this process. Its logs are kept only if something failed. */
 final class DirectBackend implements Backend {
@@ -100,5 +97,4 @@ final class DirectBackend implements Backend {
       WorkFolders.remove(workDir);
     }
   }
-
 }

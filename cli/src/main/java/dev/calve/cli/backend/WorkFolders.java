@@ -1,12 +1,11 @@
 package dev.calve.cli.backend;
 
-import java.util.Comparator;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.stream.Stream;
 import java.io.UncheckedIOException;
-
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
 
 /** A command's temporary folder. */
 public final class WorkFolders {

@@ -1,36 +1,39 @@
 package dev.calve.cli.doctor;
 
-import dev.calve.cli.backend.WorkFolders;
-
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
 import dev.calve.cli.Calve;
-import dev.calve.core.CalveException;
-import dev.calve.engine.doctor.Check;
-import java.util.function.Consumer;
-import dev.calve.engine.doctor.Doctor;
-import dev.calve.engine.EngineSettings;
 import dev.calve.cli.Exit;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.calve.cli.backend.WorkFolders;
+import dev.calve.core.CalveException;
 import dev.calve.core.table.TablePattern;
-
+import dev.calve.engine.EngineSettings;
+import dev.calve.engine.doctor.Check;
+import dev.calve.engine.doctor.Doctor;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 /** Checks an installation with the settings that the service would have. */
-@Command(name = "doctor", description = "Check the catalog, storage, Kafka and the job runner, and say what to fix.")
+@Command(
+    name = "doctor",
+    description = "Check the catalog, storage, Kafka and the job runner, and say what to fix.")
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 public final class DoctorCommand implements Callable<Integer> {
   @ParentCommand private Calve calve;
 
-  @Parameters(arity = "0..1", paramLabel = "TABLE", description = "The table on which to try the storage. Default: the first.")
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "TABLE",
+      description = "The table on which to try the storage. Default: the first.")
   private String table = "*";
 
   @Option(names = "--kafka", paramLabel = "HOST:PORT", description = "The brokers.")
@@ -42,22 +45,43 @@ public final class DoctorCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     ServiceSettings given = ServiceSettings.read(calve.environment(), calve.connection().conf());
-    String catalog = calve.connection().catalog(calve.environment()).or(() -> given.find("calve.catalog"))
-        .orElseThrow(() -> CalveException.usage("doctor runs where calve works, and needs --catalog thrift://HOST:PORT or --catalog glue."));
+    String catalog =
+        calve
+            .connection()
+            .catalog(calve.environment())
+            .or(() -> given.find("calve.catalog"))
+            .orElseThrow(
+                () ->
+                    CalveException.usage(
+                        "doctor runs where calve works, and needs --catalog thrift://HOST:PORT or --catalog glue."));
     TablePattern tables = TablePattern.parse(table);
     List<Check> checks = new ArrayList<>();
-    Consumer<Check> report = check -> {
-      checks.add(check);
-      if (!calve.json()) {
-        calve.terminal().print("%-8s %-8s %s".formatted(check.outcome().label(), check.name(), check.message()));
-      }
-    };
+    Consumer<Check> report =
+        check -> {
+          checks.add(check);
+          if (!calve.json()) {
+            calve
+                .terminal()
+                .print(
+                    "%-8s %-8s %s"
+                        .formatted(check.outcome().label(), check.name(), check.message()));
+          }
+        };
 
-    report.accept(Optional.ofNullable(kafka).or(() -> given.find("calve.kafka"))
-        .map(servers -> KafkaCheck.run(servers, given))
-        .orElse(Check.skipped("kafka", "No --kafka was given. Only the service's events and statuses need it.")));
+    report.accept(
+        Optional.ofNullable(kafka)
+            .or(() -> given.find("calve.kafka"))
+            .map(servers -> KafkaCheck.run(servers, given))
+            .orElse(
+                Check.skipped(
+                    "kafka",
+                    "No --kafka was given. Only the service's events and statuses need it.")));
     Path workDir = Files.createTempDirectory("calve-");
-    Doctor.examine(new EngineSettings("default", catalog, given.forEngine(), calve.environment(), workDir), tables, calve.options().root(), report);
+    Doctor.examine(
+        new EngineSettings("default", catalog, given.forEngine(), calve.environment(), workDir),
+        tables,
+        calve.options().root(),
+        report);
 
     if (calve.json()) {
       calve.terminal().json(new Report(checks));
@@ -69,4 +93,3 @@ public final class DoctorCommand implements Callable<Integer> {
     return Exit.DONE.status();
   }
 }
-

@@ -2,13 +2,12 @@ package dev.calve.cli.doctor;
 
 import dev.calve.core.CalveException;
 import dev.calve.engine.doctor.Check;
-import java.util.stream.Collectors;
-import java.util.concurrent.ExecutionException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.TimeoutException;
 
@@ -17,19 +16,37 @@ final class KafkaCheck {
   private KafkaCheck() {}
 
   static Check run(String servers, ServiceSettings settings) {
-    return Check.run("kafka", "Check the address, and the TLS and SASL settings under calve.kafka.client.", () -> {
-      Map<String, Object> config = new HashMap<>(Map.of("default.api.timeout.ms", 10_000, "request.timeout.ms", 10_000, "enable.metrics.push", false));
-      config.putAll(settings.kafkaClient());
-      config.put("bootstrap.servers", servers);
-      try (Admin admin = Admin.create(config)) {
-        Set<String> existing = admin.listTopics().names().get();
-        String missing = Stream.of("events", "status", "dead-letters")
-            .map(topic -> settings.find("calve.topics." + topic).orElse("calve." + topic))
-            .filter(topic -> !existing.contains(topic)).collect(Collectors.joining(", "));
-        return servers + (missing.isEmpty() ? " has the three topics." : " answers. The service will create " + missing + " if it may.");
-      } catch (ExecutionException e) {
-        throw e.getCause() instanceof TimeoutException ? CalveException.unavailable(servers + " does not answer.", e) : e;
-      }
-    });
+    return Check.run(
+        "kafka",
+        "Check the address, and the TLS and SASL settings under calve.kafka.client.",
+        () -> {
+          Map<String, Object> config =
+              new HashMap<>(
+                  Map.of(
+                      "default.api.timeout.ms",
+                      10_000,
+                      "request.timeout.ms",
+                      10_000,
+                      "enable.metrics.push",
+                      false));
+          config.putAll(settings.kafkaClient());
+          config.put("bootstrap.servers", servers);
+          try (Admin admin = Admin.create(config)) {
+            Set<String> existing = admin.listTopics().names().get();
+            String missing =
+                Stream.of("events", "status", "dead-letters")
+                    .map(topic -> settings.find("calve.topics." + topic).orElse("calve." + topic))
+                    .filter(topic -> !existing.contains(topic))
+                    .collect(Collectors.joining(", "));
+            return servers
+                + (missing.isEmpty()
+                    ? " has the three topics."
+                    : " answers. The service will create " + missing + " if it may.");
+          } catch (ExecutionException e) {
+            throw e.getCause() instanceof TimeoutException
+                ? CalveException.unavailable(servers + " does not answer.", e)
+                : e;
+          }
+        });
   }
 }

@@ -1,17 +1,16 @@
 package dev.calve.cli.doctor;
 
 import dev.calve.core.CalveException;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-
-import java.io.StringReader;
-import java.nio.file.Path;
+import java.util.stream.Collectors;
 
 /** Settings from where the service takes them, so that the doctor can run in its container. */
 record ServiceSettings(Map<String, String> conf, Map<String, String> environment) {
@@ -19,7 +18,8 @@ record ServiceSettings(Map<String, String> conf, Map<String, String> environment
 
   static ServiceSettings read(Map<String, String> environment, Map<String, String> options) {
     Map<String, String> conf = new HashMap<>();
-    Optional.ofNullable(environment.get("CALVE_CONF_FILE")).ifPresent(file -> conf.putAll(file(file)));
+    Optional.ofNullable(environment.get("CALVE_CONF_FILE"))
+        .ifPresent(file -> conf.putAll(file(file)));
     conf.putAll(properties(environment.getOrDefault("CALVE_CONF", "")));
     conf.putAll(options);
     return new ServiceSettings(conf, environment);
@@ -27,20 +27,24 @@ record ServiceSettings(Map<String, String> conf, Map<String, String> environment
 
   Optional<String> find(String key) {
     String variable = key.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
-    return Optional.ofNullable(conf.getOrDefault(key, environment.get(variable))).map(String::strip).filter(value -> !value.isEmpty());
+    return Optional.ofNullable(conf.getOrDefault(key, environment.get(variable)))
+        .map(String::strip)
+        .filter(value -> !value.isEmpty());
   }
 
   Map<String, String> kafkaClient() {
     Map<String, String> client = new HashMap<>();
     find("calve.kafka-config").ifPresent(file -> client.putAll(file(file)));
     Map<String, String> all = new HashMap<>();
-    environment.forEach((name, value) -> all.put(name.toLowerCase(Locale.ROOT).replace('_', '.'), value));
+    environment.forEach(
+        (name, value) -> all.put(name.toLowerCase(Locale.ROOT).replace('_', '.'), value));
     all.putAll(conf);
-    all.forEach((key, value) -> {
-      if (key.startsWith(CLIENT)) {
-        client.put(key.substring(CLIENT.length()), value);
-      }
-    });
+    all.forEach(
+        (key, value) -> {
+          if (key.startsWith(CLIENT)) {
+            client.put(key.substring(CLIENT.length()), value);
+          }
+        });
     return client;
   }
 
@@ -66,6 +70,7 @@ record ServiceSettings(Map<String, String> conf, Map<String, String> environment
     } catch (IOException | IllegalArgumentException e) {
       throw CalveException.usage("The settings cannot be read: " + e.getMessage());
     }
-    return properties.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, properties::getProperty));
+    return properties.stringPropertyNames().stream()
+        .collect(Collectors.toMap(name -> name, properties::getProperty));
   }
 }

@@ -1,21 +1,20 @@
 package dev.calve.e2e.conversion;
 
-import dev.calve.sandbox.spark.Session;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.BeforeAll;
+import dev.calve.core.status.Phase;
+import dev.calve.core.status.TableStatus;
 import dev.calve.e2e.harness.Calve;
 import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.Database;
-import dev.calve.sandbox.process.Folders;
 import dev.calve.e2e.harness.Lake;
-import dev.calve.core.status.Phase;
+import dev.calve.sandbox.process.Folders;
 import dev.calve.sandbox.process.Ports;
-import java.util.SortedMap;
-import dev.calve.core.status.TableStatus;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.calve.sandbox.spark.Session;
 import java.nio.file.Path;
+import java.util.SortedMap;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 /** Each mistake gets one clear message and the right exit status, and changes nothing. */
 class BadInputTest {
@@ -32,7 +31,9 @@ class BadInputTest {
 
   @Test
   void unknownTable() {
-    assertOneMessage(Calve.onLake().run("migrate", database.table("nowhere")).expect(1), database.table("nowhere"));
+    assertOneMessage(
+        Calve.onLake().run("migrate", database.table("nowhere")).expect(1),
+        database.table("nowhere"));
   }
 
   @Test
@@ -49,20 +50,37 @@ class BadInputTest {
   void unreachableBroker() {
     String address = "127.0.0.1:" + Ports.free();
 
-    assertOneMessage(Calve.onLake().run("serve", "--port", String.valueOf(Ports.free()), "--kafka", address,
-        "--conf", "calve.kafka.client.default.api.timeout.ms=1000", "--conf", "calve.kafka.client.request.timeout.ms=1000").expect(1), address);
+    assertOneMessage(
+        Calve.onLake()
+            .run(
+                "serve",
+                "--port",
+                String.valueOf(Ports.free()),
+                "--kafka",
+                address,
+                "--conf",
+                "calve.kafka.client.default.api.timeout.ms=1000",
+                "--conf",
+                "calve.kafka.client.request.timeout.ms=1000")
+            .expect(1),
+        address);
   }
 
   @Test
   void policyWithAnUnknownKey() {
-    Path policy = Folders.write(Lake.folder("policy").resolve("policy.yaml"), """
+    Path policy =
+        Folders.write(
+            Lake.folder("policy").resolve("policy.yaml"),
+            """
         rules:
           - tables: sales.*
             convert: in-place
             quiteFor: 5m
         """);
 
-    Calve.Result result = Calve.onLake().run("serve", "--port", String.valueOf(Ports.free()), "--policy", policy.toString());
+    Calve.Result result =
+        Calve.onLake()
+            .run("serve", "--port", String.valueOf(Ports.free()), "--policy", policy.toString());
 
     assertOneMessage(result.expect(2), "4", "quiteFor", "quietFor");
   }
@@ -82,14 +100,19 @@ class BadInputTest {
   void icebergTableIsNothingToDo() {
     SortedMap<Path, String> files = Checksums.of(database.folder());
 
-    Calve.Result result = Calve.onLake().run("migrate", database.table("NATIVE"), "--json").expect(0);
+    Calve.Result result =
+        Calve.onLake().run("migrate", database.table("NATIVE"), "--json").expect(0);
 
     assertThat(result.tables()).extracting(TableStatus::phase).containsExactly(Phase.ICEBERG);
     assertThat(Checksums.of(database.folder())).isEqualTo(files);
   }
 
   private static void assertOneMessage(Calve.Result result, String... parts) {
-    assertThat(result.err().lines().filter(line -> line.startsWith("calve: "))).as(result.err()).singleElement().asString().contains(parts);
+    assertThat(result.err().lines().filter(line -> line.startsWith("calve: ")))
+        .as(result.err())
+        .singleElement()
+        .asString()
+        .contains(parts);
     assertThat(result.err()).doesNotContain("\tat ", "Exception");
   }
 }

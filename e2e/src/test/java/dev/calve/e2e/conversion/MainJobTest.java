@@ -1,38 +1,36 @@
 package dev.calve.e2e.conversion;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.calve.core.Json;
+import dev.calve.core.status.Phase;
+import dev.calve.core.status.TableStatus;
 import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.Database;
-import java.time.Duration;
-import dev.calve.sandbox.process.Folders;
-import dev.calve.core.Json;
 import dev.calve.e2e.harness.Lake;
+import dev.calve.e2e.harness.SameRows;
+import dev.calve.sandbox.kafka.TopicReader;
+import dev.calve.sandbox.process.Folders;
+import dev.calve.sandbox.product.Service;
+import dev.calve.sandbox.spark.Rows;
+import dev.calve.sandbox.spark.SqlFailure;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.calve.core.status.Phase;
-import dev.calve.sandbox.spark.Rows;
-import dev.calve.e2e.harness.SameRows;
 import java.util.Set;
 import java.util.SortedMap;
-import dev.calve.sandbox.spark.SqlFailure;
-import dev.calve.core.status.TableStatus;
-import org.junit.jupiter.api.Test;
-import dev.calve.sandbox.kafka.TopicReader;
-import java.util.TreeMap;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static org.awaitility.Awaitility.await;
-
-import dev.calve.sandbox.product.Service;
-import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A Kafka event turns a Hive table into an Iceberg table, seen as its users see it. */
 class MainJobTest {
@@ -50,32 +48,59 @@ class MainJobTest {
     Lake.oldSpark();
     sales = Lake.database("sales");
     Path folder = Lake.folder("service");
-    Path policy = Folders.write(folder.resolve("policy.yaml"), sales.expand("""
+    Path policy =
+        Folders.write(
+            folder.resolve("policy.yaml"),
+            sales.expand(
+                """
         rules:
           - tables: [${db}.orders, ${db}.later]
             convert: in-place
             quietFor: 0s
         """));
-    service = Service.start(folder,
-        Map.of("CALVE_TOPICS_EVENTS", EVENTS, "CALVE_TOPICS_STATUS", "main-job.status", "CALVE_TOPICS_DEAD_LETTERS", "main-job.dead-letters",
-            "CALVE_KAFKA_GROUP", "main-job", "CALVE_SWEEP_EVERY", "1h"),
-        "--catalog", Lake.metastore().uri(), "--kafka", Lake.kafka().address(), "--policy", policy.toString());
+    service =
+        Service.start(
+            folder,
+            Map.of(
+                "CALVE_TOPICS_EVENTS",
+                EVENTS,
+                "CALVE_TOPICS_STATUS",
+                "main-job.status",
+                "CALVE_TOPICS_DEAD_LETTERS",
+                "main-job.dead-letters",
+                "CALVE_KAFKA_GROUP",
+                "main-job",
+                "CALVE_SWEEP_EVERY",
+                "1h"),
+            "--catalog",
+            Lake.metastore().uri(),
+            "--kafka",
+            Lake.kafka().address(),
+            "--policy",
+            policy.toString());
     service.awaitFirstSweep();
     statuses = Lake.kafka().read("main-job.status");
 
-    before = sales.sql(
-        "CREATE TABLE ${db}.unnamed STORED AS PARQUET AS SELECT 1 AS id",
-        """
+    before =
+        sales.sql(
+            "CREATE TABLE ${db}.unnamed STORED AS PARQUET AS SELECT 1 AS id",
+            """
         CREATE EXTERNAL TABLE ${db}.orders (id BIGINT, amount DECIMAL(12,2) COMMENT 'gross', at TIMESTAMP)
         COMMENT 'All orders' PARTITIONED BY (dt STRING) STORED AS PARQUET LOCATION '${dir}/orders'
         TBLPROPERTIES ('team' = 'billing')""",
-        """
+            """
         INSERT INTO ${db}.orders VALUES (1, 12.34, TIMESTAMP '2024-01-01 10:00:00.123456', '2024-01-01'),
         (2, NULL, NULL, '2024-01-01'), (3, -7.25, TIMESTAMP '2024-01-02 23:59:59', '2024-01-02')""",
-        "SELECT * FROM ${db}.orders");
+            "SELECT * FROM ${db}.orders");
     files = Checksums.of(sales.folder().resolve("orders"));
 
-    Lake.kafka().publish(EVENTS, GARBAGE, event("unnamed", "CREATE_TABLE"), event("orders", "CREATE_TABLE"), event("orders", "CREATE_TABLE"));
+    Lake.kafka()
+        .publish(
+            EVENTS,
+            GARBAGE,
+            event("unnamed", "CREATE_TABLE"),
+            event("orders", "CREATE_TABLE"),
+            event("orders", "CREATE_TABLE"));
     awaitConverted("orders");
   }
 
@@ -89,7 +114,10 @@ class MainJobTest {
   void stockSparkReadsTheSameRowsAndInsertsOne() {
     SameRows.assertSame("orders", sales.sql("SELECT * FROM ${db}.orders WHERE id < 10"), before);
 
-    Rows day = sales.sql("INSERT INTO ${db}.orders VALUES (10, 1.00, NULL, '2024-01-02')", "SELECT id, amount FROM ${db}.orders WHERE dt = '2024-01-02'");
+    Rows day =
+        sales.sql(
+            "INSERT INTO ${db}.orders VALUES (10, 1.00, NULL, '2024-01-02')",
+            "SELECT id, amount FROM ${db}.orders WHERE dt = '2024-01-02'");
 
     assertThat(day.lines()).containsExactly("10|1.00", "3|-7.25");
     assertThat(Checksums.of(sales.folder().resolve("orders"))).isEqualTo(files);
@@ -98,14 +126,18 @@ class MainJobTest {
   @Test
   void commentsAndPropertiesCarryOver() {
     assertThat(sales.sql("DESCRIBE TABLE EXTENDED ice.${db}.orders").lines())
-        .contains("amount|decimal(12,2)|gross", "Comment|All orders|").anyMatch(line -> line.contains("team=billing"));
+        .contains("amount|decimal(12,2)|gross", "Comment|All orders|")
+        .anyMatch(line -> line.contains("team=billing"));
   }
 
   @Test
   void phasesComeInOrderUnderTheTablesKey() {
-    assertThat(history("orders")).extracting(TableStatus::phase).containsSubsequence(Phase.QUEUED, Phase.CONVERTING, Phase.CONVERTED);
+    assertThat(history("orders"))
+        .extracting(TableStatus::phase)
+        .containsSubsequence(Phase.QUEUED, Phase.CONVERTING, Phase.CONVERTED);
     assertThat(history("orders")).extracting(TableStatus::sequence).isSorted();
-    assertThat(service.get("/api/v1/tables/" + sales.table("orders")).path("phase").asText()).isEqualTo("converted");
+    assertThat(service.get("/api/v1/tables/" + sales.table("orders")).path("phase").asText())
+        .isEqualTo("converted");
   }
 
   @Test
@@ -113,19 +145,24 @@ class MainJobTest {
     patiently().until(() -> !history("unnamed").isEmpty());
 
     assertThat(history("unnamed")).extracting(TableStatus::phase).containsOnly(Phase.HIVE);
-    assertThat(Lake.oldSpark().sql("SELECT * FROM " + sales.table("unnamed")).lines()).containsExactly("1");
+    assertThat(Lake.oldSpark().sql("SELECT * FROM " + sales.table("unnamed")).lines())
+        .containsExactly("1");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-      "SELECT * FROM ${db}.orders",
-      "INSERT INTO ${db}.orders VALUES (9, 9, NULL, '2024-01-01')",
-      "INSERT OVERWRITE ${db}.orders VALUES (9, 9, NULL, '2024-01-01')",
-      "INSERT OVERWRITE ${db}.orders PARTITION (dt = '2024-01-01') VALUES (9, 9, NULL)"})
+  @ValueSource(
+      strings = {
+        "SELECT * FROM ${db}.orders",
+        "INSERT INTO ${db}.orders VALUES (9, 9, NULL, '2024-01-01')",
+        "INSERT OVERWRITE ${db}.orders VALUES (9, 9, NULL, '2024-01-01')",
+        "INSERT OVERWRITE ${db}.orders PARTITION (dt = '2024-01-01') VALUES (9, 9, NULL)"
+      })
   void sparkWithoutIcebergFailsAndDeletesNothing(String statement) {
     SortedMap<Path, String> all = Checksums.of(sales.folder());
 
-    assertThatThrownBy(() -> Lake.oldSpark().sql(sales.expand(statement))).isInstanceOf(SqlFailure.class).hasMessageMatching("(?is).*iceberg.*");
+    assertThatThrownBy(() -> Lake.oldSpark().sql(sales.expand(statement)))
+        .isInstanceOf(SqlFailure.class)
+        .hasMessageMatching("(?is).*iceberg.*");
 
     assertThat(Checksums.of(sales.folder())).isEqualTo(all);
     SameRows.assertSame("orders", sales.sql("SELECT * FROM ${db}.orders WHERE id < 10"), before);
@@ -133,14 +170,21 @@ class MainJobTest {
 
   @Test
   void repeatsAndCalvesOwnCommitStartNoSecondJob() {
-    Lake.kafka().publish(EVENTS, event("orders", "ALTER_TABLE"), event("orders", "CREATE_TABLE"), event("orders", "ADD_PARTITION"));
+    Lake.kafka()
+        .publish(
+            EVENTS,
+            event("orders", "ALTER_TABLE"),
+            event("orders", "CREATE_TABLE"),
+            event("orders", "ADD_PARTITION"));
 
     // Once a later event has been worked off, those have been too.
     sales.sql("CREATE TABLE ${db}.later STORED AS ORC AS SELECT 1 AS id");
     Lake.kafka().publish(EVENTS, glueEvent("later"));
     awaitConverted("later");
 
-    assertThat(history("orders")).filteredOn(status -> status.phase() == Phase.CONVERTING).hasSize(1);
+    assertThat(history("orders"))
+        .filteredOn(status -> status.phase() == Phase.CONVERTING)
+        .hasSize(1);
     assertThat(history("orders")).extracting(TableStatus::phase).endsWith(Phase.CONVERTED);
   }
 
@@ -149,10 +193,13 @@ class MainJobTest {
     try (TopicReader letters = Lake.kafka().read("main-job.dead-letters")) {
       patiently().until(() -> !letters.all().isEmpty());
 
-      assertThat(letters.all()).singleElement().satisfies(letter -> {
-        assertThat(letter.value()).isEqualTo(GARBAGE);
-        assertThat(letter.headers().lastHeader("calve.reason").value()).isNotEmpty();
-      });
+      assertThat(letters.all())
+          .singleElement()
+          .satisfies(
+              letter -> {
+                assertThat(letter.value()).isEqualTo(GARBAGE);
+                assertThat(letter.headers().lastHeader("calve.reason").value()).isNotEmpty();
+              });
     }
   }
 
@@ -160,18 +207,31 @@ class MainJobTest {
   void requestNeedsNoRule() {
     sales.sql("CREATE TABLE ${db}.asked STORED AS AVRO AS SELECT 7 AS id");
 
-    HttpResponse<String> answer = service.post("/api/v1/requests", sales.expand("{\"table\": \"${db}.asked\", \"action\": \"migrate\"}"));
+    HttpResponse<String> answer =
+        service.post(
+            "/api/v1/requests",
+            sales.expand("{\"table\": \"${db}.asked\", \"action\": \"migrate\"}"));
 
     assertThat(answer.statusCode()).as(answer.body()).isEqualTo(202);
     awaitConverted("asked");
-    assertThat(service.get(answer.headers().firstValue("Location").orElseThrow()).toString()).contains(sales.table("asked"));
+    assertThat(service.get(answer.headers().firstValue("Location").orElseThrow()).toString())
+        .contains(sales.table("asked"));
     assertThat(sales.sql("SELECT * FROM ice.${db}.asked").lines()).containsExactly("7");
   }
 
   /** The metastore's own notification. */
   private static String event(String table, String type) {
-    String names = "\"eventType\":\"%s\",\"dbName\":\"%s\",\"tableName\":\"%s\"".formatted(type, sales.name(), table);
-    return patiently().until(() -> Lake.metastore().events().stream().filter(event -> event.contains(names)).reduce((earlier, later) -> later), Optional::isPresent).orElseThrow();
+    String names =
+        "\"eventType\":\"%s\",\"dbName\":\"%s\",\"tableName\":\"%s\""
+            .formatted(type, sales.name(), table);
+    return patiently()
+        .until(
+            () ->
+                Lake.metastore().events().stream()
+                    .filter(event -> event.contains(names))
+                    .reduce((earlier, later) -> later),
+            Optional::isPresent)
+        .orElseThrow();
   }
 
   private static String glueEvent(String table) {
@@ -179,18 +239,26 @@ class MainJobTest {
         {"version": "0", "id": "1", "detail-type": "Glue Data Catalog Database State Change", "source": "aws.glue",
          "account": "111122223333", "time": "2026-03-14T09:26:53Z", "region": "eu-west-1", "resources": [],
          "detail": {"databaseName": "%s", "typeOfChange": "CreateTable", "changedTables": ["%s"]}}
-        """.formatted(sales.name(), table);
+        """
+        .formatted(sales.name(), table);
   }
 
   private static void awaitConverted(String table) {
     Set<Phase> ends = Set.of(Phase.CONVERTED, Phase.BLOCKED, Phase.FAILED);
-    patiently().until(() -> history(table).stream().anyMatch(status -> ends.contains(status.phase())));
-    assertThat(history(table)).last().satisfies(status -> assertThat(status.phase()).as("%s", status).isEqualTo(Phase.CONVERTED));
+    patiently()
+        .until(() -> history(table).stream().anyMatch(status -> ends.contains(status.phase())));
+    assertThat(history(table))
+        .last()
+        .satisfies(
+            status -> assertThat(status.phase()).as("%s", status).isEqualTo(Phase.CONVERTED));
   }
 
   private static List<TableStatus> history(String table) {
-    return statuses.all().stream().filter(message -> message.key().equals("default/" + sales.table(table)))
-        .map(ConsumerRecord::value).map(json -> Json.read(json, TableStatus.class)).toList();
+    return statuses.all().stream()
+        .filter(message -> message.key().equals("default/" + sales.table(table)))
+        .map(ConsumerRecord::value)
+        .map(json -> Json.read(json, TableStatus.class))
+        .toList();
   }
 
   private static ConditionFactory patiently() {

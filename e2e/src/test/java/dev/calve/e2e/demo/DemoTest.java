@@ -1,13 +1,13 @@
 package dev.calve.e2e.demo;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.calve.e2e.harness.Calve;
 import dev.calve.sandbox.process.Child;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.awaitility.Awaitility.await;
 
 /** The README's first command. */
 class DemoTest {
@@ -22,11 +22,17 @@ class DemoTest {
       Calve.Result result = demo.finish();
 
       assertThat(result.out())
-          .containsPattern("sales.orders +converted").containsPattern("finance.ledger +blocked")
+          .containsPattern("sales.orders +converted")
+          .containsPattern("finance.ledger +blocked")
           .contains("Remedy: ", "The answer is the same.", "All is verified.");
+      assertThat(result.out())
+          .containsPattern("web.clicks +converted .*hour\\(ts\\)")
+          .contains("BatchScan");
       assertThat(result.err()).isEmpty();
       assertThat(started).hasSizeGreaterThan(4);
-      await().atMost(Duration.ofMinutes(1)).until(() -> started.stream().allMatch(process -> process.info().command().isEmpty()));
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> started.stream().allMatch(process -> process.info().command().isEmpty()));
     }
   }
 

@@ -1,8 +1,5 @@
 package dev.calve.e2e.harness;
 
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.calve.core.Json;
@@ -12,6 +9,8 @@ import dev.calve.sandbox.process.Checkout;
 import dev.calve.sandbox.process.Child;
 import dev.calve.sandbox.product.Launcher;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;

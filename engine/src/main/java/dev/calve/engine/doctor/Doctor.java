@@ -1,6 +1,5 @@
 package dev.calve.engine.doctor;
 
-
 import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
 import dev.calve.catalog.Entry;

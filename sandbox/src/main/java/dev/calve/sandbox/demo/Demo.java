@@ -51,6 +51,7 @@ public final class Demo {
     Screen.line("Metastore  " + stage.metastore().uri());
     Screen.line("Dashboard  " + stage.service().url());
     Conversion.show(stage);
+    Evolution.show(stage);
     Screen.step("All is verified.");
     if (stay) {
       stay(stage);

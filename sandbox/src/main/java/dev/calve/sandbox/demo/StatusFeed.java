@@ -7,6 +7,7 @@ import dev.calve.sandbox.product.Service;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -18,6 +19,8 @@ final class StatusFeed {
   private final TopicReader topic;
   private final Service service;
   private final Map<String, JsonNode> latest = new HashMap<>();
+
+  private final Set<String> evolving = new HashSet<>();
 
   StatusFeed(TopicReader topic, Service service) {
     this.topic = topic;
@@ -31,6 +34,9 @@ final class StatusFeed {
       String table = status.path("table").asText();
       String before = phase(table);
       latest.put(table, status);
+      if (phase(table).equals("evolving")) {
+        evolving.add(table);
+      }
       if (!phase(table).equals(before)) {
         Screen.line(
             "%-16s %-11s %s"
@@ -64,6 +70,20 @@ final class StatusFeed {
                     .formatted(table, phase(table), wanted, status(table).path("findings")));
           }
         });
+  }
+
+  /** Follows until a converted table has evolved. */
+  void awaitEvolution(String table, Runnable meanwhile) {
+    service
+        .child()
+        .await(
+            table + " began to evolve",
+            () -> {
+              meanwhile.run();
+              next();
+              return evolving.contains(table) || Set.of("blocked", "failed").contains(phase(table));
+            });
+    await(Map.of(table, "converted"), meanwhile);
   }
 
   JsonNode status(String table) {

@@ -21,7 +21,6 @@ import java.io.File;
 import java.net.HttpURLConnection;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Submits a {@code SparkApplication} to the Kubeflow Spark Operator. */
 final class SparkOperator implements Cluster {
@@ -45,15 +44,14 @@ final class SparkOperator implements Cluster {
     definition = new SparkApplication(settings);
     client =
         new KubernetesClientBuilder()
-            .withConfig(config(settings.engine().environment().get("KUBECONFIG")))
+            .withConfig(config(settings.engine().environment().getOrDefault("KUBECONFIG", "")))
             .build();
     namespace =
         definition.namespace().orElse(Objects.requireNonNullElse(client.getNamespace(), "default"));
   }
 
-  private static Config config(@Nullable String kubeconfig) {
-    boolean oneFile =
-        kubeconfig != null && !kubeconfig.isEmpty() && !kubeconfig.contains(File.pathSeparator);
+  private static Config config(String kubeconfig) {
+    boolean oneFile = !kubeconfig.isEmpty() && !kubeconfig.contains(File.pathSeparator);
     if (oneFile && !new File(kubeconfig).canRead()) {
       throw CalveException.usage(
           "KUBECONFIG names %s, which cannot be read.".formatted(kubeconfig));

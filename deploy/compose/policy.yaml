@@ -1,0 +1,4 @@
+rules:
+  - tables: sales.*
+    convert: in-place
+    quietFor: 1m
