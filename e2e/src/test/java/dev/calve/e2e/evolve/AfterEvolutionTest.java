@@ -1,0 +1,43 @@
+package dev.calve.e2e.evolve;
+
+import dev.calve.core.request.Action;
+import dev.calve.e2e.harness.Database;
+import java.nio.file.Files;
+import dev.calve.core.finding.Finding;
+import java.io.IOException;
+import dev.calve.e2e.harness.Lake;
+import dev.calve.core.request.Options;
+import dev.calve.core.status.Phase;
+import java.util.stream.Stream;
+import dev.calve.core.status.TableStatus;
+import org.junit.jupiter.api.Test;
+import dev.calve.core.request.VerifyLevel;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+
+/** Late Hive files and the way back, on a table that no longer looks as it did in Hive. */
+class AfterEvolutionTest {
+  @Test
+  void neitherALateFileNorARollbackBringsOldValuesBack() throws IOException {
+    Database db = Lake.database("after_evolution");
+    String t = db.table("t");
+    db.sql(
+        "CREATE TABLE ${db}.t (id INT, secret STRING, name STRING) PARTITIONED BY (dt STRING) STORED AS PARQUET",
+        "INSERT INTO ${db}.t PARTITION (dt='d1') VALUES (1, 'hidden', 'Ada')",
+        "INSERT OVERWRITE DIRECTORY '${dir}/late' USING parquet SELECT 2 AS id, 'hidden' AS secret, 'Bob' AS name");
+    Evolving.converted(t).apply("drop secret; add secret=string; rename name=title; spec bucket(2, id); rewrite");
+    try (Stream<Path> late = Files.list(db.folder().resolve("late"))) {
+      Files.copy(late.filter(file -> file.toString().endsWith(".parquet")).findFirst().orElseThrow(), db.folder().resolve("t/dt=d1/late.parquet"));
+    }
+    Options rewriting = Lake.options(true, VerifyLevel.SAMPLE);
+    String rows = "SELECT id, secret, title, dt FROM ${db}.t";
+
+    assertThat(Lake.run(Action.SYNC, t, rewriting).findings()).noneMatch(Finding::blocks);
+    assertThat(db.sql(rows).lines()).containsExactly("1|null|Ada|d1", "2|null|Bob|d1");
+
+    TableStatus back = Lake.run(Action.ROLLBACK, t, rewriting);
+    assertThat(back.findings()).extracting(Finding::code).contains(Code.CANNOT_ROLL_BACK);
+    assertThat(db.sql(rows).lines()).containsExactly("1|null|Ada|d1", "2|null|Bob|d1");
+  }
+}
