@@ -3,6 +3,7 @@ package dev.calve.e2e.evolve;
 import dev.calve.core.request.Action;
 import dev.calve.e2e.harness.Database;
 import java.nio.file.Files;
+import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import java.io.IOException;
 import dev.calve.e2e.harness.Lake;

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Sends evolve requests in the words of the command line. */
-record Evolving(Engine engine, String table, Options options, Observer observer) {
+public record Evolving(Engine engine, String table, Options options, Observer observer) {
   static Evolving on(String table) {
     return new Evolving(Lake.engine(), table, Options.DEFAULTS, Observer.NONE);
   }
@@ -72,7 +72,7 @@ record Evolving(Engine engine, String table, Options options, Observer observer)
         observer);
   }
 
-  TableStatus apply(String changes) {
+  public TableStatus apply(String changes) {
     TableStatus status = ask(changes);
     assertThat(status.findings()).as(changes).noneMatch(Finding::blocks);
     return status;
