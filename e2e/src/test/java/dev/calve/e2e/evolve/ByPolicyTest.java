@@ -65,7 +65,7 @@ class ByPolicyTest {
             Lake.kafka().address(),
             "--policy",
             policy.toString());
-    service.child().await("its first sweep", () -> service.get("/api/v1/overview").hasNonNull("lastSweep"));
+    service.awaitFirstSweep();
     statuses = Lake.kafka().read("by-policy.status");
   }
 
