@@ -66,7 +66,8 @@ final class Faults implements AutoCloseable {
   }
 
   /**
-   * Runs steps that die at a point: 0 is before the first write, 1 after it, 2 before the second.
+   * Runs steps that die once a number of writes are done. A death just after one write leaves the
+   * same state as a death just before the next, so these points cover both.
    *
    * @return whether the fault fired, which it does unless the steps end first
    */
@@ -97,11 +98,11 @@ final class Faults implements AutoCloseable {
                       && !Arrays.toString(arguments).contains("/mailboxes/");
               boolean write = watched && WRITES.contains(method.getName());
               if (watched) {
-                pass(write);
+                dieIf(write && left == 0);
               }
               Object result = call(real, method, arguments);
               if (write) {
-                pass(true);
+                dieIf(--left == 0);
               }
               return result instanceof TableOperations operations
                       && method.getName().equals("operations")
@@ -112,8 +113,8 @@ final class Faults implements AutoCloseable {
             }));
   }
 
-  private void pass(boolean point) {
-    dead |= point && left-- == 0;
+  private void dieIf(boolean due) {
+    dead |= due;
     if (dead) {
       throw new Death();
     }

@@ -2,6 +2,7 @@ package dev.calve.engine.evolve;
 
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
+import dev.calve.core.job.Mirror;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,7 +41,8 @@ final class Overwrites {
             .filter(
                 s ->
                     s.timestampMillis() > now.minus(RECENT).toEpochMilli()
-                        && DataOperations.OVERWRITE.equals(s.operation()))
+                        && DataOperations.OVERWRITE.equals(s.operation())
+                        && !s.summary().containsKey(Mirror.SUMMARY_MARK))
             .sorted(Comparator.comparingLong(Snapshot::timestampMillis).reversed())
             .toList();
     return recent.stream()

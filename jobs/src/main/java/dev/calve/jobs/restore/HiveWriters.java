@@ -1,5 +1,6 @@
 package dev.calve.jobs.restore;
 
+import dev.calve.core.schema.HiveType;
 import dev.calve.core.schema.Source;
 import dev.calve.core.schema.SourceFormat;
 import dev.calve.core.table.Layout;
@@ -23,6 +24,7 @@ import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.orc.OrcFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.hive.execution.HiveFileFormat;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 
@@ -37,7 +39,12 @@ record HiveWriters(OutputWriterFactory factory, SerializableConfiguration conf, 
     spark.conf().set("spark.sql.parquet.writeLegacyFormat", source.provider() == null);
     spark.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY");
     spark.conf().set("spark.sql.parquet.int96RebaseModeInWrite", "LEGACY");
-    StructType schema = (StructType) SparkFormat.type(conversion.target().row().declared());
+    HiveType declared = conversion.target().row().declared();
+    StructType schema =
+        (StructType)
+            (source.format() == SourceFormat.AVRO
+                ? withoutSmallIntegers(SparkFormat.type(declared))
+                : SparkFormat.type(declared));
     Job job = Job.getInstance(conversion.site().hadoop());
     scala.collection.JavaConverters.mapAsJavaMap(spark.sessionState().conf().getAllConfs())
         .forEach(job.getConfiguration()::set);
@@ -45,6 +52,12 @@ record HiveWriters(OutputWriterFactory factory, SerializableConfiguration conf, 
         format(source)
             .prepareWrite(spark, job, SparkFormat.options(source, conversion.zone()), schema);
     return new HiveWriters(factory, new SerializableConfiguration(job.getConfiguration()), schema);
+  }
+
+  /** Avro has none. Reading the file back shows whether the values fit them. */
+  private static DataType withoutSmallIntegers(DataType type) {
+    return DataType.fromJson(
+        type.json().replaceAll("(?i)(type\":)\"(byte|short)\"", "$1\"integer\""));
   }
 
   private static FileFormat format(Source source) {

@@ -18,7 +18,6 @@ import dev.calve.jobs.evolve.OwnSession;
 import dev.calve.jobs.restore.PartitionWriter.Written;
 import dev.calve.jobs.schema.PartitionValues;
 import dev.calve.jobs.schema.Target;
-import dev.calve.jobs.source.SparkFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -105,7 +104,11 @@ public final class Restorer {
                 struct(columns.stream().map(Restorer::named).toArray(Column[]::new)),
                 struct(
                     columns.stream()
-                        .map(column -> named(column).cast(SparkFormat.type(column.declared())))
+                        .map(
+                            column ->
+                                named(column)
+                                    .cast(
+                                        writer.writers().schema().apply(column.name()).dataType()))
                         .toArray(Column[]::new)))
             .sortWithinPartitions("keys")
             .queryExecution()
