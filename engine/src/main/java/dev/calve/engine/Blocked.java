@@ -63,6 +63,6 @@ public final class Blocked extends RuntimeException {
         .withPhase(hive ? Phase.BLOCKED : status.phase())
         .withFindings(Finding.accepting(all, Set.of()))
         .withPlan(plan == null ? status.plan() : plan)
-        .withSummary("Blocked, and left as it was.");
+        .withSummary("It was left as it was.");
   }
 }

@@ -92,7 +92,13 @@ public final class Lake {
     Map<String, String> environment = new HashMap<>(System.getenv());
     Jvm.isolate(environment);
     environment.putAll(variables);
-    return new EngineSettings("default", catalog, conf, environment, folder("engine"));
+    Map<String, String> settings = new HashMap<>(conf);
+    // Tests are over before the optimising compiler would pay.
+    settings.putIfAbsent(
+        "spark.driver.extraJavaOptions",
+        "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC");
+    settings.putIfAbsent("calve.cutover.staging-quiet-seconds", "5");
+    return new EngineSettings("default", catalog, settings, environment, folder("engine"));
   }
 
   /** Has the shared engine act on {@code database.table}. */

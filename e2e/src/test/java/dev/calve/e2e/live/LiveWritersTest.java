@@ -3,6 +3,7 @@ package dev.calve.e2e.live;
 import static dev.calve.e2e.live.Orders.FIRST_ROWS;
 import static dev.calve.e2e.live.Orders.expect;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.calve.core.finding.Code;
 import dev.calve.core.request.Action;
@@ -122,6 +123,30 @@ class LiveWritersTest {
   }
 
   @Test
+  void anImportThatBrokeOffGoesOnFromItsLastBuild() {
+    Observer dying =
+        new Observer() {
+          @Override
+          public void beforeCommit() {
+            throw new IllegalStateException("broke off");
+          }
+        };
+    assertThatThrownBy(
+            () ->
+                orders
+                    .engine()
+                    .run(Request.of(orders.name(), Action.MIGRATE, Options.DEFAULTS), dying))
+        .hasMessage("broke off");
+    orders.land("d2", 4);
+
+    orders.converted();
+
+    assertThat(orders.sql("SELECT summary['added-data-files'] FROM ice.${t}.snapshots").lines())
+        .containsExactly("1", "3");
+    assertThat(orders.rows()).hasSize(4);
+  }
+
+  @Test
   void twoCoordinatorsMakeOneConversion() throws Exception {
     Callable<TableStatus> migrate = () -> orders.run(Action.MIGRATE);
 
@@ -140,7 +165,7 @@ class LiveWritersTest {
     List<String> model = new ArrayList<>(FIRST_ROWS);
     for (int step = 0; step < 14; step++) {
       boolean iceberg = orders.entry().iceberg();
-      long id = 4 + step;
+      long id = 4L + step;
       String partition = "d" + (1 + random.nextInt(3));
       switch (random.nextInt(5)) {
         case 0 -> {

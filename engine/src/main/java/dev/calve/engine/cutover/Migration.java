@@ -60,7 +60,7 @@ public final class Migration {
       cutOverCopy(shadow.get(), preflight);
       return;
     }
-    Build earlier = shadow.map(Shadow::build).or(this::resumable).orElse(null);
+    Build earlier = shadow.map(Shadow::build).or(record::resumable).orElse(null);
     Options options =
         shadow
             .map(found -> Importer.continuing(found.build().options(), work.options()))
@@ -122,10 +122,6 @@ public final class Migration {
     }
     TableMetadataParser.write(marked.build(), work.storage().io().newOutputFile(location));
     work.catalog().cutOver(entry, TableMetadataParser.read(work.storage().io(), location), marks);
-  }
-
-  private Optional<Build> resumable() {
-    return Optional.ofNullable(record.journal().standing().resume()).map(record.attempts()::build);
   }
 
   private Build caughtUp(Build first, List<Finding> preflight) {

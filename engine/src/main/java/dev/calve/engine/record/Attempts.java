@@ -69,6 +69,10 @@ public final class Attempts {
     Documents.writeOnce(storage, folder(build.id()) + "/build.json", build);
   }
 
+  boolean finished(String id) {
+    return storage.stat(folder(id) + "/build.json").isPresent();
+  }
+
   public Build build(String id) {
     return Documents.read(storage, folder(id) + "/build.json", Build.class);
   }

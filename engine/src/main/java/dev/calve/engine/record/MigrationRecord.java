@@ -79,6 +79,13 @@ public record MigrationRecord(Home home, Journal journal, Attempts attempts) {
     }
   }
 
+  /** The last finished build of a conversion that broke off, unless a rival has cleared it away. */
+  public Optional<Build> resumable() {
+    return Optional.ofNullable(journal.standing().resume())
+        .filter(attempts::finished)
+        .map(attempts::build);
+  }
+
   public boolean exists() {
     return journal.last().isPresent();
   }

@@ -106,6 +106,6 @@ final class Definitions {
     return Blocked.by(
         Code.CANNOT_ROLL_BACK,
         message,
-        "Undo that change with calve evolve, or use rollback --to cutover, which discards all that was written since.");
+        "Undo a rename with calve evolve. Otherwise use rollback --to cutover, which discards all that was written since.");
   }
 }

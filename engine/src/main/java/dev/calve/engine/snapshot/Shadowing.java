@@ -59,13 +59,9 @@ public final class Shadowing {
           "A snapshot in a new layout is a full copy of the table.",
           "Ask again with --allow-rewrite.");
     }
-    String resume = record.journal().standing().resume();
+
     Build build =
-        importer.fromHive(
-            entry,
-            resume == null ? null : record.attempts().build(resume),
-            work.options(),
-            preflight);
+        importer.fromHive(entry, record.resumable().orElse(null), work.options(), preflight);
     TableMetadata mirror = Replay.mirror(work.storage(), build);
     if (layout != null) {
       lay(name, new Detached(work.catalog().operations(name), mirror), layout, true);

@@ -13,13 +13,16 @@ import dev.calve.jobs.Warehouse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -70,15 +73,17 @@ class DamagedResultsTest {
                     && finding.message().contains("p=4"));
   }
 
-  static IntStream seeds() {
-    return IntStream.range(0, 2 * Damage.values().length);
+  static Stream<Arguments> damages() {
+    Random random = new Random(7919);
+    return Arrays.stream(Damage.values())
+        .flatMap(
+            damage ->
+                random.ints(2, 0, PARTITIONS).mapToObj(victim -> Arguments.of(damage, victim)));
   }
 
   @ParameterizedTest
-  @MethodSource("seeds")
-  void fullCatchesRandomDamageToAnyFile(int seed) {
-    Damage damage = Damage.values()[seed % Damage.values().length];
-    int victim = new Random(seed * 7919L).nextInt(PARTITIONS);
+  @MethodSource("damages")
+  void fullCatchesDamageToARandomFile(Damage damage, int victim) {
 
     ConvertJob.Result result =
         table.convert(Warehouse.options(false, VerifyLevel.FULL), damage.on(victim));

@@ -25,6 +25,7 @@ final class Screen {
     lines.addAll(rows.values());
     lines.forEach(
         cells ->
-            line(cells.stream().map(cell -> " %17s".formatted(cell)).collect(Collectors.joining())));
+            line(
+                cells.stream().map(cell -> " %17s".formatted(cell)).collect(Collectors.joining())));
   }
 }

@@ -48,6 +48,7 @@ public final class StockSpark implements AutoCloseable {
   /** What to start. */
   public static final class Builder {
     private final Path folder;
+    private final List<String> jvmOptions = new ArrayList<>();
     private final Map<String, String> settings = new TreeMap<>();
     private final List<Path> classPath = new ArrayList<>();
     private boolean iceberg = true;
@@ -79,6 +80,12 @@ public final class StockSpark implements AutoCloseable {
     }
 
     /** Returns at once; the first statement waits for Spark. */
+    /** JVM options that override the sandbox's, which favour a quick start. */
+    public Builder jvmOptions(List<String> options) {
+      jvmOptions.addAll(options);
+      return this;
+    }
+
     public StockSpark start() {
       return new StockSpark(this);
     }
@@ -107,6 +114,7 @@ public final class StockSpark implements AutoCloseable {
       classPath.removeIf(entry -> entry.getFileName().toString().startsWith("iceberg-"));
     }
     classPath.addAll(builder.classPath);
+    options.addAll(builder.jvmOptions);
     builder.settings.forEach((name, value) -> options.add("-D" + name + "=" + value));
     ProcessBuilder program =
         Jvm.program(builder.folder, classPath, options, "dev.calve.sandbox.servers.spark.Main");
