@@ -37,6 +37,9 @@ final class TableLock implements AutoCloseable {
   private static final long ABANDONED_MILLIS = 15_000;
   private static final int SLOWEST_POLL = 4;
 
+  /** Lock calls never wait for a lock, and overlapping ones deadlock metastore 4.0 on Derby. */
+  private static final Object TURNS = new Object();
+
   private final Metastore metastore;
   private final TableName name;
   private final String agent = AGENT + UUID.randomUUID();
@@ -65,17 +68,28 @@ final class TableLock implements AutoCloseable {
     request.setAgentInfo(agent);
     long granted;
     try {
-      granted = metastore.send("lock " + name, client -> client.lock(request)).getLockid();
+      granted = request(request);
     } catch (GuardedUpdate.Unanswered lost) {
       granted =
           locks().stream()
               .filter(lock -> agent.equals(lock.getAgentInfo()))
               .findFirst()
               .map(ShowLocksResponseElement::getLockid)
-              .orElseGet(
-                  () -> metastore.send("lock " + name, client -> client.lock(request)).getLockid());
+              .orElseGet(() -> request(request));
     }
     this.id = granted;
+  }
+
+  private long request(LockRequest request) {
+    synchronized (TURNS) {
+      return metastore.send("lock " + name, client -> client.lock(request)).getLockid();
+    }
+  }
+
+  private <T> T repeatable(String action, Metastore.Read<T> call) {
+    synchronized (TURNS) {
+      return metastore.repeatable(action, call);
+    }
   }
 
   private static String host() {
@@ -121,8 +135,7 @@ final class TableLock implements AutoCloseable {
   }
 
   private boolean acquired() {
-    return metastore
-            .repeatable("lock " + name, client -> client.check_lock(new CheckLockRequest(id)))
+    return repeatable("lock " + name, client -> client.check_lock(new CheckLockRequest(id)))
             .getState()
         == LockState.ACQUIRED;
   }
@@ -132,9 +145,7 @@ final class TableLock implements AutoCloseable {
     request.setDbname(name.database());
     request.setTablename(name.table());
     return Objects.requireNonNullElse(
-        metastore
-            .repeatable("list the locks of " + name, client -> client.show_locks(request))
-            .getLocks(),
+        repeatable("list the locks of " + name, client -> client.show_locks(request)).getLocks(),
         List.of());
   }
 
@@ -148,7 +159,7 @@ final class TableLock implements AutoCloseable {
   private boolean beat() {
     HeartbeatRequest request = new HeartbeatRequest();
     request.setLockid(id);
-    return metastore.repeatable(
+    return repeatable(
         "keep the lock on " + name,
         client -> {
           try {
@@ -176,7 +187,7 @@ final class TableLock implements AutoCloseable {
   }
 
   private void release(long lock) {
-    metastore.repeatable(
+    repeatable(
         "unlock " + name,
         client -> {
           try {
