@@ -119,6 +119,15 @@
         <dist.format>dir</dist.format>
       </properties>
       <build>
+        <!-- Jib refuses a module without output, so the licence is this one's. -->
+        <resources>
+          <resource>
+            <directory>..</directory>
+            <includes>
+              <include>LICENSE</include>
+            </includes>
+          </resource>
+        </resources>
         <plugins>
           <plugin>
             <groupId>com.google.cloud.tools</groupId>
