@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -54,10 +55,7 @@ public final class TableSearch {
       sql.append(" AND name LIKE ? ESCAPE '!'");
       arguments.add(literal(filter.pattern().toString()).replaceAll("\\*+", "%").replace('?', '_'));
     }
-    if (filter.text() != null) {
-      sql.append(" AND name LIKE ? ESCAPE '!'");
-      arguments.add("%" + literal(filter.text().toLowerCase(Locale.ROOT)) + "%");
-    }
+
     if (filter.finding() != null) {
       sql.append(" AND name IN (SELECT name FROM table_finding WHERE code = ?)");
       arguments.add(filter.finding());
@@ -66,7 +64,11 @@ public final class TableSearch {
       sql.append(" AND owner = ?");
       arguments.add(filter.owner());
     }
-    sql.append(" AND NOT dropped ORDER BY name LIMIT " + (limit + 1));
+    // The CASE makes H2 test the name in its index first, and read only the rows that match.
+    sql.append(" AND CASE WHEN name LIKE ? ESCAPE '!' THEN NOT dropped ELSE FALSE END");
+    String text = Objects.requireNonNullElse(filter.text(), "");
+    arguments.add("%" + literal(text.toLowerCase(Locale.ROOT)) + "%");
+    sql.append(" ORDER BY name LIMIT " + (limit + 1));
     List<String> rows = database.list(String.class, sql.toString(), arguments.toArray());
     List<TableStatus> tables =
         rows.stream().limit(limit).map(json -> Json.read(json, TableStatus.class)).toList();
