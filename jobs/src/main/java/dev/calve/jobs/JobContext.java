@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.Function;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.LongAccumulator;
 
@@ -51,8 +52,7 @@ public final class JobContext {
   }
 
   /** Begins a step whose progress is the number of calls to a function. */
-  public <T, R> org.apache.spark.api.java.function.Function<T, R> counting(
-      String step, long total, org.apache.spark.api.java.function.Function<T, R> function) {
+  public <T, R> Function<T, R> counting(String step, long total, Function<T, R> function) {
     LongAccumulator done = step(step, total);
     return item -> {
       done.add(1);

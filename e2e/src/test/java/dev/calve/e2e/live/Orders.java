@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -116,8 +117,7 @@ record Orders(Database database, String table, Engine engine) {
     try {
       Path hidden =
           Files.createDirectories(file.getParent()).resolve("." + file.getFileName() + ".tmp");
-      return Files.move(
-          Files.copy(content, hidden), file, java.nio.file.StandardCopyOption.ATOMIC_MOVE);
+      return Files.move(Files.copy(content, hidden), file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -12,6 +12,7 @@ import dev.calve.engine.record.MigrationRecord;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.exceptions.CommitFailedException;
 
 /**
  * A table that calve has cut over, as it is now.
@@ -30,7 +31,7 @@ public record Converted(
   public static Converted load(Work work, MigrationRecord record) {
     Entry entry = work.entry();
     if (!Marks.converted(entry.table())) {
-      throw new org.apache.iceberg.exceptions.CommitFailedException(
+      throw new CommitFailedException(
           "The catalog entry of %s was changed by someone else.", work.table());
     }
     TableOperations operations = work.catalog().operations(work.table());

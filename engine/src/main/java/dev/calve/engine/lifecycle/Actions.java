@@ -27,6 +27,7 @@ import dev.calve.engine.snapshot.Shadowing;
 import dev.calve.engine.watch.LostEntry;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.jspecify.annotations.Nullable;
@@ -196,7 +197,8 @@ public final class Actions {
     boolean keepOut =
         findings.stream()
             .anyMatch(
-                finding -> finding.code() == Code.UNSAFE_ROOT || finding.code() == Code.OPTED_OUT);
+                finding ->
+                    Set.of(Code.UNSAFE_ROOT, Code.OPTED_OUT, Code.VIEW).contains(finding.code()));
     place
         .filter(record -> !keepOut && !location.isEmpty() && !record.home().overlaps(location))
         .ifPresent(

@@ -5,6 +5,7 @@ import dev.calve.core.schema.Source;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Locations;
 import dev.calve.core.table.TableName;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -43,7 +44,7 @@ public record Home(String folder) {
     String absolute =
         root.matches("(?s)[a-zA-Z][\\w+.-]*:/.*")
             ? root
-            : "file:" + java.nio.file.Path.of(root).toAbsolutePath().normalize();
+            : "file:" + Path.of(root).toAbsolutePath().normalize();
     return new Home(Locations.trimmed(absolute) + "/" + folderName(table));
   }
 

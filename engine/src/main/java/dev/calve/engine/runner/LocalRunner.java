@@ -9,6 +9,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -61,10 +62,7 @@ final class LocalRunner implements JobRunner {
     try {
       Files.createDirectories(folder);
       if (Files.exists(log)) {
-        Files.move(
-            log,
-            folder.resolve("worker.previous.log"),
-            java.nio.file.StandardCopyOption.REPLACE_EXISTING);
+        Files.move(log, folder.resolve("worker.previous.log"), StandardCopyOption.REPLACE_EXISTING);
       }
       return new Child(builder.start(), log);
     } catch (IOException e) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.jspecify.annotations.Nullable;
 
 /** Settles the table's columns and the result's schema, or says why there can be none. */
@@ -52,7 +53,7 @@ public final class Preparation {
     TargetSchema target;
     try {
       target = TargetSchema.of(source, options.timestamps(), earlier);
-    } catch (IllegalArgumentException | org.apache.iceberg.exceptions.ValidationException e) {
+    } catch (IllegalArgumentException | ValidationException e) {
       throw new Trouble(Code.INVALID_SCHEMA, CalveException.describe(e)).refusal();
     }
     ZoneId zone = Objects.requireNonNullElse(options.sourceZone(), ZoneOffset.UTC);

@@ -17,6 +17,7 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -92,10 +93,7 @@ final class Staging implements TableOperations {
         // one.
         Table scratch = new BaseTable(new Staging(this), "scratch");
         scratch.newFastAppend().appendManifest(manifest).commit();
-        org.apache.iceberg.SnapshotChanges.builderFor(scratch)
-            .build()
-            .addedDataFiles()
-            .forEach(overwrite::addFile);
+        SnapshotChanges.builderFor(scratch).build().addedDataFiles().forEach(overwrite::addFile);
         io.deleteFile(scratch.currentSnapshot().manifestListLocation());
         io.deleteFile(manifest.path());
       }

@@ -27,6 +27,7 @@ import org.apache.spark.sql.hive.execution.HiveFileFormat;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
+import scala.collection.JavaConverters;
 
 /** Opens files in a table's own format, with the writer that Spark would use for it. */
 record HiveWriters(OutputWriterFactory factory, SerializableConfiguration conf, StructType schema)
@@ -46,7 +47,7 @@ record HiveWriters(OutputWriterFactory factory, SerializableConfiguration conf, 
                 ? withoutSmallIntegers(SparkFormat.type(declared))
                 : SparkFormat.type(declared));
     Job job = Job.getInstance(conversion.site().hadoop());
-    scala.collection.JavaConverters.mapAsJavaMap(spark.sessionState().conf().getAllConfs())
+    JavaConverters.mapAsJavaMap(spark.sessionState().conf().getAllConfs())
         .forEach(job.getConfiguration()::set);
     OutputWriterFactory factory =
         format(source)

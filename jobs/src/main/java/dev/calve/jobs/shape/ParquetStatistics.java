@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.io.api.Binary;
@@ -83,7 +84,7 @@ final class ParquetStatistics {
     if (annotation instanceof TimestampLogicalTypeAnnotation timestamp) {
       long time = (Long) stored;
       return switch (timestamp.getUnit()) {
-        case MILLIS -> java.util.concurrent.TimeUnit.MILLISECONDS.toMicros(time);
+        case MILLIS -> TimeUnit.MILLISECONDS.toMicros(time);
         case MICROS -> time;
         case NANOS -> Math.floorDiv(time, 1000);
       };

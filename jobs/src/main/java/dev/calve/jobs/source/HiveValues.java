@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.hadoop.hive.common.type.HiveBaseChar;
+import org.apache.hadoop.hive.common.type.HiveChar;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.serde2.io.DateWritable;
 import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
@@ -140,7 +141,7 @@ public final class HiveValues {
     if (value instanceof Text text) {
       return text.copyBytes();
     }
-    if (value instanceof org.apache.hadoop.hive.common.type.HiveChar padded) {
+    if (value instanceof HiveChar padded) {
       return padded.getStrippedValue().getBytes(StandardCharsets.UTF_8);
     }
     if (value instanceof String || value instanceof HiveBaseChar) {

@@ -11,6 +11,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -169,8 +170,7 @@ final class ColumnProfile {
       return text.compareTo((UTF8String) other);
     }
     if (one instanceof ByteBuffer bytes) {
-      return org.apache.iceberg.types.Comparators.unsignedBytes()
-          .compare(bytes, (ByteBuffer) other);
+      return Comparators.unsignedBytes().compare(bytes, (ByteBuffer) other);
     }
     if (one instanceof BigDecimal decimal) {
       return decimal.compareTo((BigDecimal) other);

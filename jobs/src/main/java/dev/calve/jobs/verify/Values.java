@@ -5,6 +5,7 @@ import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.ByteBuffers;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
@@ -100,10 +102,9 @@ final class Values {
     if (value instanceof Integer days && type.typeId() == Type.TypeID.DATE) {
       shown = LocalDate.ofEpochDay(days);
     } else if (value instanceof Long micros && type.typeId() == Type.TypeID.TIMESTAMP) {
-      shown = Instant.EPOCH.plus(micros, java.time.temporal.ChronoUnit.MICROS);
+      shown = Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
     } else if (value instanceof ByteBuffer bytes) {
-      shown =
-          "0x" + HexFormat.of().formatHex(org.apache.iceberg.util.ByteBuffers.toByteArray(bytes));
+      shown = "0x" + HexFormat.of().formatHex(ByteBuffers.toByteArray(bytes));
     }
     String text = String.valueOf(shown);
     return text.length() > SHOWN ? text.substring(0, SHOWN) + "…" : text;

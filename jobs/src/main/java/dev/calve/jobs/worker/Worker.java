@@ -1,5 +1,6 @@
 package dev.calve.jobs.worker;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.calve.core.Json;
 import dev.calve.core.job.Mailbox;
 import dev.calve.jobs.Site;
@@ -52,7 +53,7 @@ public final class Worker {
     }
     String given = System.getenv(Mailbox.CONF_VARIABLE);
     if (given != null) {
-      Json.read(given, com.fasterxml.jackson.databind.JsonNode.class)
+      Json.read(given, JsonNode.class)
           .properties()
           .forEach(setting -> conf.put(setting.getKey(), setting.getValue().asText()));
     }

@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.Metadata;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,13 +36,11 @@ class RulesTest {
       Warehouse table = new Warehouse(folder, format, columns, "p:int");
       SparkSession writer = Warehouse.SPARK.newSession();
       settings.forEach(writer.conf()::set);
-      org.apache.spark.sql.Dataset<org.apache.spark.sql.Row> rows = writer.sql(query);
+      Dataset<Row> rows = writer.sql(query);
       if (cause == Code.FIELD_IDS) {
         rows =
-            rows.withMetadata(
-                    "a", org.apache.spark.sql.types.Metadata.fromJson("{\"parquet.field.id\":2}"))
-                .withMetadata(
-                    "b", org.apache.spark.sql.types.Metadata.fromJson("{\"parquet.field.id\":1}"));
+            rows.withMetadata("a", Metadata.fromJson("{\"parquet.field.id\":2}"))
+                .withMetadata("b", Metadata.fromJson("{\"parquet.field.id\":1}"));
       }
       rows.coalesce(1).write().format(format).save(table.partition("p=1", "1").toString());
       if (cause == Code.SHARED_LOCATION) {
