@@ -1,5 +1,6 @@
 -- ORC with all the statistics that it keeps. Engines answer min and max from the manifests.
 -- outcome: no rewrite
+-- finding: NULL_STRUCTS
 CREATE EXTERNAL TABLE ${t} (a TINYINT, ok BOOLEAN, f FLOAT, x DOUBLE, n DECIMAL(9,3), big DECIMAL(30,4), d DATE, at TIMESTAMP, c CHAR(2), s STRUCT<x: INT, y: STRING>, l ARRAY<STRING>, b BINARY)
   STORED AS ORC LOCATION '${dir}/t';
 INSERT INTO ${t} SELECT /*+ COALESCE(1) */ * FROM VALUES
@@ -8,4 +9,4 @@ INSERT INTO ${t} SELECT /*+ COALESCE(1) */ * FROM VALUES
 CHECK SELECT min(at), max(at), min(n), max(x), count(big) FROM ${t};
 CHECK SELECT a FROM ${t} WHERE x > 100;
 CHECK SELECT a FROM ${t} WHERE s.x = 1;
-CHECK SELECT a FROM ${t} WHERE s IS NULL;
+CHECK SELECT a FROM ${t} WHERE s IS NULL OR s.x IS NULL;

@@ -10,19 +10,26 @@ import dev.calve.core.request.Action;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.status.Phase;
+import dev.calve.core.status.Progress;
 import dev.calve.core.status.TableStatus;
+import dev.calve.e2e.harness.Lake;
+import dev.calve.engine.Engine;
 import dev.calve.engine.Observer;
+import dev.calve.sandbox.spark.Session;
 import dev.calve.sandbox.spark.SqlFailure;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -144,6 +151,41 @@ class LiveWritersTest {
     assertThat(orders.sql("SELECT summary['added-data-files'] FROM ice.${t}.snapshots").lines())
         .containsExactly("1", "3");
     assertThat(orders.rows()).hasSize(4);
+  }
+
+  @Test
+  void aLongImportGoesOnFromItsLastBatch() {
+    Orders wide = Orders.named();
+    IntStream.rangeClosed(0, 1_000).forEach(partition -> wide.land("d" + partition, 1));
+    wide.sql(
+        "CREATE TABLE ${t} (id BIGINT, name STRING, dt STRING) USING parquet PARTITIONED BY (dt) LOCATION '${folder}'");
+    try (Session hive = Lake.spark().hiveSession()) {
+      hive.hive(
+          "ALTER TABLE %s SET TBLPROPERTIES ('spark.sql.partitionProvider' = 'filesystem')"
+              .formatted(wide.name()));
+    }
+    AtomicInteger jobs = new AtomicInteger();
+    Observer dying =
+        new Observer() {
+          @Override
+          public void progress(Progress progress) {
+            if (progress.step().equals("waiting for Spark") && jobs.incrementAndGet() == 2) {
+              throw new IllegalStateException("broke off");
+            }
+          }
+        };
+    try (Engine engine =
+        Lake.openEngine(
+            Lake.metastore().uri(), Map.of("calve.import.batch-partitions", "1000"), Map.of())) {
+      assertThatThrownBy(
+              () -> engine.run(Request.of(wide.name(), Action.MIGRATE, Options.DEFAULTS), dying))
+          .hasMessage("broke off");
+    }
+
+    assertThat(wide.converted().status().evidence().rows()).isEqualTo(1_001);
+
+    assertThat(wide.sql("SELECT summary['added-data-files'] FROM ice.${t}.snapshots").lines())
+        .containsExactly("1", "1000");
   }
 
   @Test

@@ -141,6 +141,20 @@ class WatchTest {
   }
 
   @Test
+  void aDroppedManagedTableComesBackManaged() {
+    Orders managed = Orders.named();
+    managed.sql(
+        "CREATE TABLE ${t} (id BIGINT) PARTITIONED BY (dt STRING) STORED AS PARQUET",
+        "INSERT INTO ${t} VALUES (1, 'd1')");
+    managed.converted().sql("DROP TABLE ice.${t}");
+
+    expect(managed.run(Action.ROLLBACK), Phase.ROLLED_BACK);
+
+    assertThat(managed.entry().managed()).isTrue();
+    assertThat(managed.rows()).containsExactly("1|d1");
+  }
+
+  @Test
   void lostMetadataIsBuiltAgainFromTheRecord() {
     Folders.delete(orders.converted().home().resolve("iceberg"));
 

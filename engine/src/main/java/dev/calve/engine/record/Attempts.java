@@ -69,8 +69,8 @@ public final class Attempts {
     Documents.writeOnce(storage, folder(build.id()) + "/build.json", build);
   }
 
-  boolean finished(String id) {
-    return storage.stat(folder(id) + "/build.json").isPresent();
+  public Optional<Build> find(String id) {
+    return storage.stat(folder(id) + "/build.json").map(present -> build(id));
   }
 
   public Build build(String id) {

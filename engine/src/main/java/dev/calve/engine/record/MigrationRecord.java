@@ -81,9 +81,7 @@ public record MigrationRecord(Home home, Journal journal, Attempts attempts) {
 
   /** The last finished build of a conversion that broke off, unless a rival has cleared it away. */
   public Optional<Build> resumable() {
-    return Optional.ofNullable(journal.standing().resume())
-        .filter(attempts::finished)
-        .map(attempts::build);
+    return Optional.ofNullable(journal.standing().resume()).flatMap(attempts::find);
   }
 
   public boolean exists() {

@@ -1,6 +1,7 @@
 package dev.calve.engine.rollback;
 
 import dev.calve.catalog.Catalog;
+import dev.calve.core.CalveException;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.job.Mirror;
@@ -18,11 +19,9 @@ import dev.calve.engine.record.Marks;
 import dev.calve.engine.record.MigrationRecord;
 import dev.calve.engine.record.Standing;
 import dev.calve.engine.watch.Watch;
-import dev.calve.storage.Storage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -101,27 +100,30 @@ public record Finalization(Work work, Converted table) {
   }
 
   private boolean shares(HiveTable other, TreeSet<String> folders) {
-    if (other.view()) {
-      return false;
+    try {
+      return !other.view() && overlaps(foldersOf(other), folders);
+    } catch (CalveException e) {
+      if (e.kind() == CalveException.Kind.NOT_FOUND) {
+        return false;
+      }
+      throw e;
     }
-    Storage storage = work.storage();
+  }
+
+  /** A snapshot has none of its own: its Hive table is in the catalog too. */
+  private Partitions foldersOf(HiveTable other) {
     if (other.iceberg()) {
-      Optional<MigrationRecord> record = MigrationRecord.of(work, other);
-      Optional<String> build =
-          record.map(
-              found ->
-                  work.catalog().operations(other.name()).current().properties().get(Marks.BUILD));
-      return build
-          .map(id -> record.orElseThrow().attempts().build(id).capture())
-          .filter(capture -> overlaps(Partitions.of(storage, capture), folders))
-          .isPresent();
+      return MigrationRecord.of(work, other)
+          .filter(record -> Marks.converted(other))
+          .flatMap(
+              record -> record.attempts().find(other.properties().getOrDefault(Marks.CUTOVER, "")))
+          .map(build -> Partitions.of(work.storage(), build.capture()))
+          .orElse(Partitions.of(List.of()));
     }
     Source source = Source.of(other);
-    return overlaps(
-        source.discoversPartitions()
-            ? Partitions.of(List.of(source.whole()))
-            : Partitions.of(work.catalog(), storage, source),
-        folders);
+    return source.discoversPartitions()
+        ? Partitions.of(List.of(source.whole()))
+        : Partitions.of(work.catalog(), work.storage(), source);
   }
 
   private static boolean overlaps(Partitions partitions, TreeSet<String> folders) {

@@ -74,8 +74,7 @@ public record LostEntry(Work work, MigrationRecord record, Build cutover) {
     Source then = cutover.capture().source();
     Source now = Source.of(entry.table());
     return cutover.capture().entry().version().equals(entry.version())
-        || (!now.table().managed()
-            && Locations.canonical(then.location()).equals(Locations.canonical(now.location()))
+        || (Locations.canonical(then.location()).equals(Locations.canonical(now.location()))
             && then.columns().equals(now.columns())
             && then.partitionColumns().equals(now.partitionColumns())
             && filesRemain());
@@ -111,11 +110,12 @@ public record LostEntry(Work work, MigrationRecord record, Build cutover) {
   public void reinstate() {
     Capture capture = cutover.capture();
     Entry original = capture.entry();
-    if (work.catalog().find(work.table()).isEmpty()) {
+    boolean dropped = work.catalog().find(work.table()).isEmpty();
+    if (dropped) {
       work.catalog().restore(original, original.table(), null);
     }
     Entry entry = work.entry();
-    if (!sameTable(entry)) {
+    if (!dropped && !sameTable(entry)) {
       throw new Blocked(List.of(revertedFinding(entry)), null);
     }
     Migration.swap(

@@ -116,7 +116,8 @@ record Builder(
                   partition,
                   remark -> remarks.putIfAbsent(remark.code(), remark));
       Trouble precision = remarks.get(Code.TIMESTAMP_PRECISION);
-      if (precision != null && inspected.remark() == null) {
+      if (precision != null
+          && inspected.remarks().stream().noneMatch(remark -> remark.code() == precision.code())) {
         troubles.add(precision, file);
       }
       return copy;

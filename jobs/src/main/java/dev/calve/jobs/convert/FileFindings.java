@@ -120,6 +120,12 @@ final class FileFindings {
               code,
               "Iceberg's S3 client ends a key at # or ?, and would not find " + files + which,
               "Move them to keys without these characters.");
+      case NULL_STRUCTS ->
+          Finding.warning(
+              code,
+              "In Spark, before and after converting, `s.x IS NULL` on ORC can miss rows in which all of s is null"
+                  + which,
+              "Write such filters as `s IS NULL OR s.x IS NULL`.");
       case TRANSACTIONAL ->
           Finding.blocker(
               code, "The table holds the files of a Hive ACID table" + which, remedy(code));

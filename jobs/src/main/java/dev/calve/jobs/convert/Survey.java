@@ -8,7 +8,6 @@ import dev.calve.storage.source.SourceFile;
 import java.io.Serializable;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -67,8 +66,7 @@ final class Survey implements Serializable {
     Trouble trouble = inspected.trouble();
     added++;
     count(file);
-    Stream.of(trouble, inspected.remark())
-        .filter(Objects::nonNull)
+    Stream.concat(Stream.ofNullable(trouble), inspected.remarks().stream())
         .forEach(noted -> troubles.add(noted, file));
     if (inspected.rows() != 0 && (trouble == null || trouble.mendable())) {
       (trouble == null ? referenced : rewritten)

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shape null for a file that cannot be read
  * @param metrics null for a file that has a trouble
- * @param remark what its readers should know, though it stops nothing
+ * @param remarks what its readers should know, though it stops nothing
  */
 public record Inspected(
     SourceFile file,
@@ -31,11 +31,11 @@ public record Inspected(
     @Nullable Metrics metrics,
     List<Long> splitOffsets,
     @Nullable Trouble trouble,
-    @Nullable Trouble remark)
+    List<Trouble> remarks)
     implements Serializable {
 
   public static Inspected unreadable(SourceFile file, Trouble trouble) {
-    return new Inspected(file, null, "", 0, null, List.of(), trouble, null);
+    return new Inspected(file, null, "", 0, null, List.of(), trouble, List.of());
   }
 
   /** The file as Iceberg's manifests reference it. */

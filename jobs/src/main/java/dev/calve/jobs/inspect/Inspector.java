@@ -26,6 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.Metrics;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +75,7 @@ public final class Inspector {
   private Inspected read(SourceFile file, boolean shared) throws IOException {
     Footer footer = Footer.read(conversion, file);
     if (footer.rows() == 0) {
-      return new Inspected(file, footer.shape(), "", 0, null, List.of(), null, null);
+      return new Inspected(file, footer.shape(), "", 0, null, List.of(), null, List.of());
     }
     Verdict verdict =
         verdicts.computeIfAbsent(footer.shape(), shape -> judge(shape, file.layout()));
@@ -83,7 +84,13 @@ public final class Inspector {
     if (verdict.row() != null && (trouble == null || trouble.mendable())) {
       probe(file, footer, verdict.row(), remarks);
     }
-    Trouble precision = remarks.remove(Code.TIMESTAMP_PRECISION);
+    List<Trouble> warnings =
+        Stream.concat(
+                Stream.ofNullable(remarks.remove(Code.TIMESTAMP_PRECISION)),
+                Optional.ofNullable(verdict.row())
+                    .flatMap(row -> Suspects.nullStruct(footer, row, List.of()))
+                    .stream())
+            .toList();
     if (shared) {
       remarks.put(
           Code.SHARED_LOCATION,
@@ -108,7 +115,7 @@ public final class Inspector {
         metrics,
         footer.splitOffsets(),
         trouble,
-        precision);
+        warnings);
   }
 
   private Verdict judge(Shape shape, Layout layout) {

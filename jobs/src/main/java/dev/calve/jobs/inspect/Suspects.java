@@ -1,8 +1,10 @@
 package dev.calve.jobs.inspect;
 
+import dev.calve.core.finding.Code;
 import dev.calve.core.request.Calendar;
 import dev.calve.core.schema.SourceFormat;
 import dev.calve.jobs.Conversion;
+import dev.calve.jobs.Trouble;
 import dev.calve.jobs.schema.Target;
 import dev.calve.jobs.shape.Footer;
 import dev.calve.jobs.shape.Match;
@@ -12,6 +14,7 @@ import dev.calve.jobs.shape.Stored.Kind;
 import dev.calve.jobs.shape.Stored.Trait;
 import dev.calve.jobs.source.Times;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +37,29 @@ final class Suspects {
         .filter(column -> suspects.suspect(column, List.of()))
         .map(Match::target)
         .toList();
+  }
+
+  /** ORC's statistics of a field leave out the rows in which its whole struct is null. */
+  static Optional<Trouble> nullStruct(Footer footer, Match parent, List<String> above) {
+    for (Match match : parent.children()) {
+      if (footer.shape().format() == SourceFormat.ORC
+          && match.stored() != null
+          && match.target().type().isStructType()) {
+        List<String> path =
+            Stream.concat(above.stream(), Stream.of(match.present().name())).toList();
+        Long nulls = footer.statistics().getOrDefault(path, Statistics.NONE).nulls();
+        Optional<Trouble> found =
+            nulls != null && nulls > 0
+                ? Optional.of(
+                    new Trouble(
+                        Code.NULL_STRUCTS, "column " + match.target().path() + " has nulls"))
+                : nullStruct(footer, match, path);
+        if (found.isPresent()) {
+          return found;
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   private boolean suspect(Match match, List<String> parent) {

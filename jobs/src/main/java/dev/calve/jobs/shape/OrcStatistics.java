@@ -48,7 +48,8 @@ final class OrcStatistics {
           Stream.concat(path.stream(), Stream.of(struct.getFieldNames().get(i))).toList();
       if (type.getCategory() == TypeDescription.Category.STRUCT) {
         collect(type, own);
-      } else if (type.getCategory().isPrimitive() && type.getId() < columns.length) {
+      }
+      if (type.getId() < columns.length) {
         found.put(own, statistics(type, columns[type.getId()]));
       }
     }
