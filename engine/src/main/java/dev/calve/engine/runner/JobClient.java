@@ -60,6 +60,16 @@ public final class JobClient implements AutoCloseable {
     return runner.mailboxes() + "/scratch-" + UUID.randomUUID();
   }
 
+  /**
+   * Lets a local Spark start while the catalog is read. A cluster's worker is sized by its first
+   * job.
+   */
+  public void warmUp() {
+    if (runner instanceof LocalRunner) {
+      worker(new Workload(0, 0, 0));
+    }
+  }
+
   public <R> R run(Job<R> job, Workload workload, Observer observer) {
     Started first = worker(workload);
     Envelope answer = ask(first, job, observer).orElse(null);
