@@ -53,6 +53,8 @@ record Workload(String name, int tables, int partitions, int filesPerPartition) 
           "CREATE EXTERNAL TABLE ${db}.%s (%s) PARTITIONED BY (p INT) STORED AS PARQUET LOCATION '${dir}/%1$s'"
               .formatted(table, columns(i -> "c" + i + " " + KINDS.get(i % KINDS.size()).get(0))),
           "SET spark.sql.hive.gatherFastStats = false",
+          // The notification of more partitions than this does not fit Derby's column.
+          "SET spark.sql.addPartitionInBatch.size = 5",
           "MSCK REPAIR TABLE ${db}." + table);
     }
     return database;

@@ -104,11 +104,23 @@ final class LocalRunner implements JobRunner {
             "-Dfile.encoding=UTF-8",
             "-Dlog4j2.configurationFile=calve-worker-log4j2.properties"));
     Arrays.stream(
-            settings.conf().getOrDefault("spark.driver.extraJavaOptions", "").split("\\s+", -1))
+            settings
+                .conf()
+                .getOrDefault("spark.driver.extraJavaOptions", jvmOptions())
+                .split("\\s+", -1))
         .filter(option -> !option.isEmpty())
         .forEach(command::add);
     command.addAll(List.of("-cp", classPath, Mailbox.WORKER_CLASS, mailbox.folder()));
     return command;
+  }
+
+  /**
+   * With few cores, the optimising compiler takes more from a job of minutes than it gives back.
+   */
+  private static String jvmOptions() {
+    return Runtime.getRuntime().availableProcessors() <= 4
+        ? "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC"
+        : "";
   }
 
   private record Child(Process process, Path log) implements RunningWorker {
