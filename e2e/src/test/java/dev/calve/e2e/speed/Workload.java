@@ -54,7 +54,7 @@ record Workload(String name, int tables, int partitions, int filesPerPartition) 
               .formatted(table, columns(i -> "c" + i + " " + KINDS.get(i % KINDS.size()).get(0))),
           "SET spark.sql.hive.gatherFastStats = false",
           // The notification of more partitions than this does not fit Derby's column.
-          "SET spark.sql.addPartitionInBatch.size = 5",
+          "SET spark.sql.addPartitionInBatch.size = 3",
           "MSCK REPAIR TABLE ${db}." + table);
     }
     return database;
