@@ -21,7 +21,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -224,13 +223,9 @@ class MainJobTest {
     String names =
         "\"eventType\":\"%s\",\"dbName\":\"%s\",\"tableName\":\"%s\""
             .formatted(type, sales.name(), table);
-    return patiently()
-        .until(
-            () ->
-                Lake.metastore().events().stream()
-                    .filter(event -> event.contains(names))
-                    .reduce((earlier, later) -> later),
-            Optional::isPresent)
+    return Lake.metastore().events().stream()
+        .filter(event -> event.contains(names))
+        .reduce((earlier, later) -> later)
         .orElseThrow();
   }
 

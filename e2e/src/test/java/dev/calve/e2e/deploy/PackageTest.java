@@ -61,10 +61,7 @@ class PackageTest {
       database.sql(
           "CREATE TABLE ${db}.avro STORED AS AVRO AS SELECT 1 AS id",
           "CREATE TABLE ${db}.text STORED AS TEXTFILE AS SELECT 2 AS id");
-      String names = database.expand("\"dbName\":\"${db}\",\"tableName\":\"text\"");
-      await()
-          .atMost(Duration.ofMinutes(1))
-          .until(() -> Lake.metastore().events().stream().anyMatch(event -> event.contains(names)));
+
       Lake.kafka()
           .publish(
               "packaged.events",

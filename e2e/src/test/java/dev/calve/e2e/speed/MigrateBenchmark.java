@@ -2,93 +2,132 @@ package dev.calve.e2e.speed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.calve.core.Units;
-import dev.calve.e2e.harness.Calve;
-import dev.calve.e2e.harness.Database;
-import dev.calve.e2e.harness.Lake;
+import dev.calve.catalog.Catalog;
+import dev.calve.catalog.Catalogs;
+import dev.calve.core.table.TableName;
 import dev.calve.sandbox.spark.Session;
 import dev.calve.sandbox.spark.StockSpark;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
 
-/**
- * {@code calve migrate} against Iceberg's {@code migrate} procedure, whole command against whole
- * command. Its name keeps it out of the test suites; docs/performance.md says how to run it.
- */
+/** {@code calve migrate} against Iceberg's {@code migrate}, whole command against whole command. */
 class MigrateBenchmark {
-  private static final int RUNS = Integer.getInteger("calve.runs", 3);
-  private static final int PARALLELISM = Integer.getInteger("calve.peer.parallelism", 2);
-  private static final String PEER_JVM =
-      System.getProperty("calve.peer.jvm", "-XX:TieredStopAtLevel=4");
+  private static final Duration POLL = Duration.ofMillis(250);
 
-  static Stream<Workload> workloads() {
-    return Workload.ALL.stream()
-        .filter(workload -> workload.name().matches(System.getProperty("calve.workload", ".*")));
+  @Test
+  void localFiles() throws IOException {
+    sideBySide("20,000 local files", new Workload(1, 1_000, 20), false, 2, 4);
   }
 
-  @ParameterizedTest
-  @MethodSource("workloads")
-  void sideBySide(Workload workload) throws IOException {
-    List<Double> ratios = new ArrayList<>();
-    for (int run = 1; run <= RUNS; run++) {
-      Database ours = workload.create();
-      Database theirs = workload.create();
+  @Test
+  void s3Files() throws IOException {
+    sideBySide("5,000 files on S3", new Workload(1, 500, 10), true, 32, 4);
+  }
 
-      double calve =
-          seconds(
-              () ->
-                  Calve.onLake()
-                      .with("CALVE_JAVA_OPTS", "")
-                      .run("migrate", ours.table("*"))
-                      .expect(0));
-      double iceberg = seconds(() -> migrateWithIceberg(workload, theirs));
+  @Test
+  void manyTables() throws IOException {
+    sideBySide("100 tables", new Workload(100, 10, 2), false, 2, 4);
+  }
 
-      System.out.printf(
-          Locale.ROOT,
-          "%s, run %d: calve %.1f s, Iceberg's migrate %.1f s%n",
-          workload.name(),
-          run,
-          calve,
-          iceberg);
-      ratios.add(iceberg / calve);
-      assertThat(workload.fingerprint(ours))
-          .isEqualTo(workload.fingerprint(theirs))
-          .allMatch(line -> line.startsWith(workload.rows() + "|"));
+  /** A tool's figures. */
+  private record Tool(Figures seconds, Figures missing, Figures requests) {
+    Tool() {
+      this(new Figures(), new Figures(), new Figures());
     }
-    Collections.sort(ratios);
-    System.out.printf(
-        Locale.ROOT,
-        "%s: calve is %.1f times as fast (%.1f to %.1f in %s)%n",
-        workload.name(),
-        ratios.get(RUNS / 2),
-        ratios.get(0),
-        ratios.get(RUNS - 1),
-        Units.count(RUNS, "run"));
   }
 
-  private static void migrateWithIceberg(Workload workload, Database database) {
+  private static void sideBySide(
+      String name, Workload workload, boolean onS3, int parallelism, int compiler)
+      throws IOException {
+    Tool calve = new Tool();
+    Tool peer = new Tool();
+    try (Bench bench = new Bench(onS3)) {
+      for (int run = 1; run <= Bench.RUNS; run++) {
+        Bench.Place ours = workload.create(bench);
+        Bench.Place theirs = workload.create(bench);
+        measure(
+            bench,
+            workload,
+            ours,
+            calve,
+            () -> bench.calve().run("migrate", ours.database() + ".*").expect(0));
+        measure(
+            bench,
+            workload,
+            theirs,
+            peer,
+            () ->
+                migrateWithIceberg(
+                    bench,
+                    workload,
+                    theirs,
+                    Integer.getInteger("calve.peer.parallelism", parallelism),
+                    Integer.getInteger("calve.peer.compiler", compiler)));
+        // Reading every row takes longer than converting, and every run has the same input.
+        if (run == Bench.RUNS && !Boolean.getBoolean("calve.unchecked")) {
+          assertThat(workload.fingerprint(bench, ours))
+              .isEqualTo(workload.fingerprint(bench, theirs))
+              .startsWith(workload.rows() + "|");
+        }
+      }
+    }
+    Figures.report(
+        "%s: calve %s s, migrate %s s, ratio %s"
+            .formatted(
+                name, calve.seconds(), peer.seconds(), peer.seconds().over(calve.seconds())));
+    Figures.report(
+        "  first table's name missing: calve %s s, migrate %s s"
+            .formatted(calve.missing(), peer.missing()));
+    if (onS3) {
+      Figures.report(
+          "  requests a file: calve %s, migrate %s".formatted(calve.requests(), peer.requests()));
+    }
+  }
+
+  private static void measure(
+      Bench bench, Workload workload, Bench.Place place, Tool tool, Runnable command) {
+    AtomicLong misses = new AtomicLong();
+    ScheduledExecutorService reader = Executors.newSingleThreadScheduledExecutor();
+    try (Catalog catalog =
+        Catalogs.open(bench.metastore.uri(), Map.of(), Map.of(), bench.storage)) {
+      TableName first = new TableName(place.database(), workload.tableNames().get(0));
+      Future<?> polls =
+          reader.scheduleAtFixedRate(
+              () -> misses.addAndGet(catalog.find(first).isEmpty() ? 1 : 0),
+              0,
+              POLL.toMillis(),
+              TimeUnit.MILLISECONDS);
+      bench.takeRequests();
+      tool.seconds().time(command);
+      assertThat(polls).as("the reader that polls the name").isNotDone();
+    } finally {
+      reader.shutdownNow();
+    }
+    tool.missing().add(misses.get() * POLL.toMillis() / 1000.0);
+    tool.requests().add((double) bench.takeRequests() / workload.files());
+  }
+
+  private static void migrateWithIceberg(
+      Bench bench, Workload workload, Bench.Place place, int parallelism, int compiler) {
     try (StockSpark spark =
-            StockSpark.in(Lake.folder("peer"), Lake.metastore())
-                .jvmOptions(List.of(PEER_JVM.split(" ", -1)))
-                .start();
+            bench.peer(
+                compiler == 1
+                    ? List.of("-XX:-UseSerialGC", "-XX:+UseParallelGC")
+                    : Bench.OPTIMISING);
         Session session = spark.session()) {
       for (String table : workload.tableNames()) {
         session.sql(
-            "CALL spark_catalog.system.migrate(table => '%s', parallelism => %d)"
-                .formatted(database.table(table), PARALLELISM));
+            "CALL spark_catalog.system.migrate(table => '%s.%s', parallelism => %d)"
+                .formatted(place.database(), table, parallelism));
       }
     }
-  }
-
-  private static double seconds(Runnable command) {
-    long start = System.nanoTime();
-    command.run();
-    return (System.nanoTime() - start) / 1e9;
   }
 }

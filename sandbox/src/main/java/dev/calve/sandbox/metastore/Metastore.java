@@ -8,7 +8,6 @@ import dev.calve.sandbox.process.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,14 +141,13 @@ public final class Metastore implements AutoCloseable {
 
   /**
    * What {@link Builder#notifications} has recorded, oldest first: each {@code NotificationEvent}
-   * as JSON. A change shows here within a second.
+   * as JSON. Every change that was made before this call is among them.
    */
-  public List<String> events() {
+  public synchronized List<String> events() {
+    Path wanted = Folders.write(folder.resolve("events.wanted"), "");
+    child.await("it exported its notifications", () -> Files.notExists(wanted));
     try {
-      String text = Files.readString(folder.resolve("events.jsonl"));
-      return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
-    } catch (NoSuchFileException none) {
-      return List.of();
+      return Files.readAllLines(folder.resolve("events.jsonl"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -79,13 +79,13 @@ public final class StockSpark implements AutoCloseable {
       return this;
     }
 
-    /** Returns at once; the first statement waits for Spark. */
     /** JVM options that override the sandbox's, which favour a quick start. */
     public Builder jvmOptions(List<String> options) {
       jvmOptions.addAll(options);
       return this;
     }
 
+    /** Returns at once; the first statement waits for Spark. */
     public StockSpark start() {
       return new StockSpark(this);
     }

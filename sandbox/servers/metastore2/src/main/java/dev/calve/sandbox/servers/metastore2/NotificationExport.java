@@ -12,7 +12,8 @@ import org.apache.hadoop.hive.metastore.api.NotificationEventRequest;
 import org.apache.thrift.TException;
 
 /**
- * Copies the notification log to {@code events.jsonl}, so that its readers need no Thrift client.
+ * Copies the notification log to {@code events.jsonl}, so that its readers need no Thrift client. A
+ * reader asks by creating {@code events.wanted}, which is removed once the copy is current.
  */
 record NotificationExport(IHMSHandler handler) implements Runnable {
   @Override
@@ -20,7 +21,11 @@ record NotificationExport(IHMSHandler handler) implements Runnable {
     ObjectMapper json = new ObjectMapper();
     try (Writer file = Files.newBufferedWriter(Path.of("events.jsonl"))) {
       NotificationEventRequest next = new NotificationEventRequest(0);
+      Path wanted = Path.of("events.wanted");
       while (true) {
+        while (Files.notExists(wanted)) {
+          Thread.sleep(20);
+        }
         List<NotificationEvent> events = handler.get_next_notification(next).getEvents();
         for (NotificationEvent event : events == null ? List.<NotificationEvent>of() : events) {
           file.write(
@@ -36,7 +41,7 @@ record NotificationExport(IHMSHandler handler) implements Runnable {
           next.setLastEvent(event.getEventId());
         }
         file.flush();
-        Thread.sleep(500);
+        Files.delete(wanted);
       }
     } catch (IOException | TException | InterruptedException e) {
       throw new IllegalStateException("The export of notifications ended", e);
