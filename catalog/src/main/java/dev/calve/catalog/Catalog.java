@@ -1,5 +1,6 @@
 package dev.calve.catalog;
 
+import dev.calve.catalog.commit.EntryOperations;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Partition;
@@ -42,6 +43,11 @@ public interface Catalog extends AutoCloseable {
   /** Hands over the registered partitions in pages of at most 1,000, one page at a time. */
   void partitions(TableName name, Consumer<List<Partition>> pages);
 
+  /** The same for an entry that was read a moment ago, which may save reading it again. */
+  default void partitions(HiveTable seen, Consumer<List<Partition>> pages) {
+    partitions(seen.name(), pages);
+  }
+
   /** What this catalog in particular has against converting the entry. */
   List<Finding> findings(Entry entry);
 
@@ -56,6 +62,15 @@ public interface Catalog extends AutoCloseable {
 
   /** Reads and commits an Iceberg table as its other writers do, keeping a fence that is there. */
   TableOperations operations(TableName name);
+
+  /** The same, starting from an entry that was read a moment ago. */
+  default TableOperations operations(HiveTable seen) {
+    TableOperations operations = operations(seen.name());
+    if (operations instanceof EntryOperations own) {
+      own.startAt(seen);
+    }
+    return operations;
+  }
 
   /** Registers written metadata under a name that must be free. */
   void register(

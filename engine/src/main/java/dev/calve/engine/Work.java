@@ -4,6 +4,7 @@ import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Entry;
 import dev.calve.core.CalveException;
 import dev.calve.core.job.Job;
+import dev.calve.core.policy.Spelling;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.table.TableName;
@@ -50,10 +51,6 @@ public record Work(
   }
 
   public long number(String setting, long otherwise) {
-    String value = settings.conf().get(setting);
-    if (value != null && !value.strip().matches("\\d{1,12}")) {
-      throw CalveException.usage("%s must be a whole number, not '%s'.".formatted(setting, value));
-    }
-    return value == null ? otherwise : Long.parseLong(value.strip());
+    return Spelling.number(setting, settings.conf().get(setting), otherwise);
   }
 }

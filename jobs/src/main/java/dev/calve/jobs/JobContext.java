@@ -1,19 +1,18 @@
 package dev.calve.jobs;
 
 import dev.calve.core.status.Progress;
+import dev.calve.jobs.spread.OnCluster;
+import dev.calve.jobs.spread.Spread;
+import dev.calve.jobs.spread.Tasks;
 import java.util.List;
 import java.util.function.Supplier;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.api.java.function.Function;
+import org.apache.spark.api.java.function.Function0;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.LongAccumulator;
 
 /** What a running job is given: Spark, storage, and a way to say how far it has come. */
-public final class JobContext {
-  /** Below this, a task costs more than it does. */
-  private static final int LEAST_ITEMS_PER_TASK = 32;
-
+public final class JobContext implements Tasks {
   private final JavaSparkContext spark;
   private final Site site;
   private volatile Supplier<Progress> progress = () -> new Progress("starting", 0, 0);
@@ -44,30 +43,25 @@ public final class JobContext {
     progress = () -> new Progress(step, 0, 0);
   }
 
-  /** Begins a step whose progress is what tasks add to the counter. */
-  public LongAccumulator step(String step, long total) {
+  @Override
+  public Counter step(String step, long total) {
     LongAccumulator done = spark.sc().longAccumulator();
     progress = () -> new Progress(step, Math.min(done.value(), total), total);
-    return done;
+    return items -> done.add(items);
   }
 
-  /** Begins a step whose progress is the number of calls to a function. */
-  public <T, R> Function<T, R> counting(String step, long total, Function<T, R> function) {
-    LongAccumulator done = step(step, total);
-    return item -> {
-      done.add(1);
-      return function.call(item);
-    };
+  @Override
+  public <T> Spread<T> spread(List<T> items, int parts) {
+    return new OnCluster<>(spark.parallelize(items, parts));
   }
 
-  /** One task for each item. */
-  public <T> JavaRDD<T> distribute(List<T> items) {
-    return spark.parallelize(items, Math.max(1, items.size()));
+  @Override
+  public int cores() {
+    return spark.defaultParallelism();
   }
 
-  /** Enough tasks to keep every core busy, and each one small. */
-  public int tasksFor(long items, int mostPerTask) {
-    long busy = Math.min(spark.defaultParallelism(), items / LEAST_ITEMS_PER_TASK);
-    return Math.toIntExact(Math.max(Math.max(1, busy), (items + mostPerTask - 1) / mostPerTask));
+  /** Runs work in one task, where the jars that a user adds are. */
+  public <R> R inTask(Function0<R> work) {
+    return spark.parallelize(List.of(true), 1).map(only -> work.call()).collect().get(0);
   }
 }

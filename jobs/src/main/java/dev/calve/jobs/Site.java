@@ -1,5 +1,6 @@
 package dev.calve.jobs;
 
+import dev.calve.core.policy.Spelling;
 import dev.calve.storage.Storage;
 import dev.calve.storage.Storages;
 import java.io.Serializable;
@@ -24,6 +25,10 @@ public record Site(Map<String, String> conf) implements Serializable {
   /** Shared: copy it before changing it. */
   public Configuration hadoop() {
     return opened().hadoop();
+  }
+
+  public long number(String setting, long otherwise) {
+    return Spelling.number(setting, conf.get(setting), otherwise);
   }
 
   private Opened opened() {

@@ -6,6 +6,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +38,7 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 final class S3Store implements Store {
   static final Set<String> ARCHIVE_TIERS = Set.of("GLACIER", "DEEP_ARCHIVE");
   private static final String WRITER_TAG = "calve-write";
+  private static final String UNSORTED_BUCKETS = "--x-s3";
   private static final int NOT_FOUND = 404;
   private static final int CONFLICT = 409;
   private static final int PRECONDITION_FAILED = 412;
@@ -56,6 +58,8 @@ final class S3Store implements Store {
   }
 
   static Store open(StorageSettings settings) {
+    // The JDK keeps five connections to a host, and would open a new one for most requests.
+    System.getProperties().putIfAbsent("http.maxConnections", "256");
     AwsSettings aws = new AwsSettings(settings);
     AwsClients clients = new AwsClients(settings);
     boolean amazon = aws.s3Endpoint().isEmpty();
@@ -95,6 +99,56 @@ final class S3Store implements Store {
   @Override
   public void walk(String folder, Consumer<StoredFile> visitor) {
     list(folder, null, visitor);
+  }
+
+  @Override
+  public Map<String, List<StoredFile>> walkTogether(String root, List<String> folders) {
+    S3Location table = S3Location.parse(root);
+    if (table.bucket().endsWith(UNSORTED_BUCKETS)) {
+      return Map.of();
+    }
+    Map<String, String> prefixes = new HashMap<>();
+    for (String folder : folders) {
+      S3Location.tryParse(folder)
+          .filter(
+              place ->
+                  place.bucket().equals(table.bucket())
+                      && place.prefix().startsWith(table.prefix())
+                      && !place.key().isEmpty())
+          .ifPresent(place -> prefixes.put(folder, place.prefix()));
+    }
+    Map<String, List<S3Object>> objects =
+        S3Sweep.run(
+            prefixes.values(),
+            from ->
+                call(
+                    "list",
+                    root,
+                    () ->
+                        client.listObjectsV2(
+                            r ->
+                                r.bucket(table.bucket())
+                                    .prefix(table.prefix())
+                                    .startAfter(from)
+                                    .encodingType(EncodingType.URL))));
+    Map<String, List<StoredFile>> listed = new HashMap<>();
+    prefixes.forEach(
+        (folder, prefix) ->
+            Optional.ofNullable(objects.get(prefix))
+                .ifPresent(
+                    found ->
+                        listed.put(
+                            folder,
+                            found.stream()
+                                .filter(object -> !marker(object))
+                                .map(
+                                    object ->
+                                        file(
+                                            Store.child(
+                                                folder, object.key().substring(prefix.length())),
+                                            object))
+                                .toList())));
+    return listed;
   }
 
   private void list(String folder, @Nullable String delimiter, Consumer<StoredFile> visitor) {

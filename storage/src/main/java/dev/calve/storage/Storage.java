@@ -2,6 +2,7 @@ package dev.calve.storage;
 
 import dev.calve.core.finding.Finding;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.iceberg.io.FileIO;
@@ -23,6 +24,12 @@ public interface Storage extends AutoCloseable {
    * if there is no such folder. Folders are reported only where the store has real ones.
    */
   void walk(String folder, Consumer<StoredFile> visitor);
+
+  /**
+   * What {@link #walk} gives for those of these folders under a root that the store can list with
+   * fewer requests together. The others are left out.
+   */
+  Map<String, List<StoredFile>> walkTogether(String root, List<String> folders);
 
   Optional<StoredFile> stat(String location);
 

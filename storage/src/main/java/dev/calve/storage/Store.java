@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.iceberg.io.SeekableInputStream;
@@ -14,6 +15,10 @@ interface Store extends Closeable {
   void children(String folder, Consumer<StoredFile> visitor) throws IOException;
 
   void walk(String folder, Consumer<StoredFile> visitor) throws IOException;
+
+  default Map<String, List<StoredFile>> walkTogether(String root, List<String> folders) {
+    return Map.of();
+  }
 
   Optional<StoredFile> stat(String location) throws IOException;
 

@@ -67,6 +67,13 @@ final class Warehouse implements Storage {
   }
 
   @Override
+  public Map<String, List<StoredFile>> walkTogether(String root, List<String> folders) {
+    return root.isEmpty()
+        ? Map.of()
+        : call("list", root, store -> store.walkTogether(root, folders));
+  }
+
+  @Override
   public Optional<StoredFile> stat(String location) {
     return call("look at", location, store -> store.stat(location));
   }

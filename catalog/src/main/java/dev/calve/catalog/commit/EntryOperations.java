@@ -28,12 +28,18 @@ public final class EntryOperations extends BaseMetastoreTableOperations {
   private final TableName name;
   private final FileIO io;
   private final Committer committer;
+  private volatile @Nullable HiveTable seen;
 
   public EntryOperations(Catalog catalog, TableName name, FileIO io, Committer committer) {
     this.catalog = catalog;
     this.name = name;
     this.io = io;
     this.committer = committer;
+  }
+
+  /** Has the first reading take this entry. Commits are guarded all the same. */
+  public void startAt(HiveTable entry) {
+    seen = entry;
   }
 
   @Override
@@ -48,7 +54,8 @@ public final class EntryOperations extends BaseMetastoreTableOperations {
 
   @Override
   protected void doRefresh() {
-    HiveTable table = catalog.find(name).map(Entry::table).orElse(null);
+    HiveTable table = seen != null ? seen : catalog.find(name).map(Entry::table).orElse(null);
+    seen = null;
     if (table == null) {
       if (currentMetadataLocation() != null) {
         throw new NoSuchTableException("There is no table %s any more.", name);

@@ -131,6 +131,19 @@ public final class MetastoreCatalog implements Catalog {
   }
 
   @Override
+  public void partitions(HiveTable seen, Consumer<List<Partition>> pages) {
+    List<Partition> all =
+        seen.partitionKeys().isEmpty()
+            ? List.of()
+            : MetastorePartitions.ifFew(metastore, seen.name());
+    if (all.isEmpty()) {
+      partitions(seen.name(), pages);
+    } else {
+      pages.accept(all);
+    }
+  }
+
+  @Override
   public List<Finding> findings(Entry entry) {
     HiveTable table = entry.table();
     if (table.iceberg()

@@ -16,12 +16,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.metastore.api.AddPartitionsRequest;
 import org.apache.hadoop.hive.metastore.api.DropPartitionsRequest;
+import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.RequestPartsSpec;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 
 /** The partition rows of one entry. */
 final class MetastorePartitions implements PartitionRows {
   private static final int WRITE_BATCH = 200;
+  private static final int FEW = 100;
   private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
 
   private final Metastore metastore;
@@ -41,25 +44,49 @@ final class MetastorePartitions implements PartitionRows {
         client -> client.get_partition_names(name.database(), name.table(), (short) -1));
   }
 
+  /** All partitions in one call rather than three, or none if there are many. */
+  static List<Partition> ifFew(Metastore metastore, TableName name) {
+    int most = Math.min(FEW, metastore.settings().pageSize());
+    List<Partition> rows =
+        partitions(
+            metastore.repeatable(
+                "read the partitions of " + name,
+                client -> {
+                  try {
+                    return client.get_partitions(name.database(), name.table(), (short) most);
+                  } catch (NoSuchObjectException | MetaException refused) {
+                    // The longer way finds out why.
+                    return List.of();
+                  }
+                }),
+            new HashMap<>());
+    return rows.size() < most ? rows : List.of();
+  }
+
   @Override
   public void list(Consumer<List<Partition>> pages) {
     Map<Layout, Layout> shared = new HashMap<>();
     for (List<String> names : PartitionRows.batches(names(), metastore.settings().pageSize())) {
       pages.accept(
-          metastore
-              .repeatable(
+          partitions(
+              metastore.repeatable(
                   "read the partitions of " + name,
-                  client -> client.get_partitions_by_names(name.database(), name.table(), names))
-              .stream()
-              .map(
-                  row ->
-                      new Partition(
-                          List.copyOf(row.getValues()),
-                          Definitions.location(row.getSd()),
-                          shared.computeIfAbsent(Definitions.layout(row.getSd()), layout -> layout),
-                          Definitions.parameters(row.getParameters())))
-              .toList());
+                  client -> client.get_partitions_by_names(name.database(), name.table(), names)),
+              shared));
     }
+  }
+
+  private static List<Partition> partitions(
+      List<org.apache.hadoop.hive.metastore.api.Partition> rows, Map<Layout, Layout> shared) {
+    return rows.stream()
+        .map(
+            row ->
+                new Partition(
+                    List.copyOf(row.getValues()),
+                    Definitions.location(row.getSd()),
+                    shared.computeIfAbsent(Definitions.layout(row.getSd()), layout -> layout),
+                    Definitions.parameters(row.getParameters())))
+        .toList();
   }
 
   @Override

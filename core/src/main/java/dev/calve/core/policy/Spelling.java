@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads keywords, durations and zones as people write them. A mistake is a usage error. */
 public final class Spelling {
@@ -111,5 +112,13 @@ public final class Spelling {
       throw CalveException.usage(
           "'%s' is not a time zone. Write it as in UTC or Europe/Berlin.".formatted(text));
     }
+  }
+
+  /** A setting's value, if it has one. */
+  public static long number(String setting, @Nullable String value, long otherwise) {
+    if (value != null && !value.strip().matches("\\d{1,12}")) {
+      throw CalveException.usage("%s must be a whole number, not '%s'.".formatted(setting, value));
+    }
+    return value == null ? otherwise : Long.parseLong(value.strip());
   }
 }

@@ -84,7 +84,9 @@ public final class Importer {
     int all = capture.partitions().size();
     long batch = Math.max(1, work.number(PARTITIONS_PER_BATCH, 20_000) / Partitions.PAGE);
     for (String attempt = id; ; attempt = record.attempts().begin(base, true, era)) {
-      int pages = (int) Math.min(all, (base == null ? 0 : base.pages()) + batch);
+      // Each batch lists the earlier ones again, so batches double to keep the whole linear.
+      int done = base == null ? 0 : base.pages();
+      int pages = (int) Math.min(all, done + Math.max(batch, done));
       Build build = run(attempt, base, capture, pages, options, preflight, false);
       if (pages == all) {
         return build;

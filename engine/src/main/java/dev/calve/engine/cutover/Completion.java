@@ -15,6 +15,7 @@ import dev.calve.engine.record.MigrationRecord;
 import dev.calve.engine.snapshot.Shadow;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** What follows the swap. Any coordinator can do it, also after a crash. */
 public final class Completion {
@@ -31,7 +32,8 @@ public final class Completion {
     this.record = record;
   }
 
-  public void run() {
+  /** Returns the table if its last listing showed nothing that it lacks. */
+  public Optional<Converted> run() {
     Converted table = Converted.load(work, record);
     TableName snapshot = record.journal().standing().snapshot();
     if (snapshot != null && Shadow.follows(work, snapshot)) {
@@ -40,14 +42,17 @@ public final class Completion {
     }
     List<Finding> setback = List.of();
     boolean busy = table.cutover().parent() != null;
+    boolean current = false;
     try {
       for (int round = 0; round < ROUNDS; round++) {
         if (busy) {
           Waits.pause(LANDING);
         }
         Partitions partitions = table.partitions(true);
-        if (Listing.of(work.storage(), table.build().capture().source(), partitions)
-            .matches(table.build().mirror())) {
+        current =
+            Listing.of(work.storage(), table.build().capture().source(), partitions)
+                .matches(table.build().mirror());
+        if (current) {
           break;
         }
         busy = true;
@@ -75,5 +80,6 @@ public final class Completion {
     if (!setback.isEmpty()) {
       record.journal().addSetback(Phase.CONVERTED, setback, null, table.entry());
     }
+    return current ? Optional.of(table) : Optional.empty();
   }
 }

@@ -34,16 +34,14 @@ public record Converted(
       throw new CommitFailedException(
           "The catalog entry of %s was changed by someone else.", work.table());
     }
-    TableOperations operations = work.catalog().operations(work.table());
+    TableOperations operations = work.catalog().operations(entry.table());
     TableMetadata metadata = operations.current();
-    return new Converted(
-        work,
-        record,
-        entry,
-        operations,
-        metadata,
-        record.attempts().named(Marks.CUTOVER, entry.table().properties()),
-        record.attempts().named(Marks.BUILD, metadata.properties()));
+    Build cutover = record.attempts().named(Marks.CUTOVER, entry.table().properties());
+    Build last =
+        cutover.id().equals(metadata.properties().get(Marks.BUILD))
+            ? cutover
+            : record.attempts().named(Marks.BUILD, metadata.properties());
+    return new Converted(work, record, entry, operations, metadata, cutover, last);
   }
 
   public boolean finalized() {
@@ -54,7 +52,7 @@ public record Converted(
     return new LatePartitions(
         work.catalog(),
         work.storage(),
-        work.table(),
+        entry.table(),
         record.home(),
         build.capture(),
         cutover.capture().at(),
@@ -68,5 +66,13 @@ public record Converted(
   /** Whether a snapshot only took in what Hive's own files hold. */
   public boolean isImport(Snapshot snapshot) {
     return snapshot.summary().containsKey(Mirror.SUMMARY_MARK);
+  }
+
+  /** Whether all its data files are Hive's own, as nothing was rewritten or written since. */
+  public boolean onlyReferences() {
+    Snapshot current = metadata.currentSnapshot();
+    return build.plan().filesToRewrite() == 0
+        && current != null
+        && current.snapshotId() == build.mirror().snapshotId();
   }
 }

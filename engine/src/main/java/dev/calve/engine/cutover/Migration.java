@@ -52,13 +52,15 @@ public final class Migration {
     this.importer = new Importer(work, record);
   }
 
-  /** Throws {@link CommitFailedException} if the entry changed meanwhile. */
-  public void run(List<Finding> preflight) {
+  /**
+   * Ends as {@link Completion#run} does. Throws {@link CommitFailedException} if the entry changed
+   * meanwhile.
+   */
+  public Optional<Converted> run(List<Finding> preflight) {
     Optional<Shadow> shadow = Shadow.find(work, record);
     shadow.ifPresent(found -> found.requireUnwritten(work.options()));
     if (shadow.isPresent() && record.journal().standing().layout() != null) {
-      cutOverCopy(shadow.get(), preflight);
-      return;
+      return cutOverCopy(shadow.get(), preflight);
     }
     Build earlier = shadow.map(Shadow::build).or(record::resumable).orElse(null);
     Options options =
@@ -76,14 +78,14 @@ public final class Migration {
         entry,
         build,
         TableMetadataParser.read(work.storage().io(), build.mirror().metadata()));
-    new Completion(work, record).run();
+    return new Completion(work, record).run();
   }
 
   /**
    * A snapshot in a new layout is a copy, so it is cut over itself, rather than the mirror that it
    * began as.
    */
-  private void cutOverCopy(Shadow shadow, List<Finding> preflight) {
+  private Optional<Converted> cutOverCopy(Shadow shadow, List<Finding> preflight) {
     Source source = Source.of(entry.table());
     new WriterWait(work)
         .listingOnceQuiet(source, Partitions.of(work.catalog(), work.storage(), source));
@@ -98,7 +100,7 @@ public final class Migration {
     }
     work.observer().beforeCommit();
     swap(work, record, entry, current.build(), current.metadata());
-    new Completion(work, record).run();
+    return new Completion(work, record).run();
   }
 
   /** Marks metadata as a conversion's, and points the entry at it in one guarded update. */
@@ -120,8 +122,13 @@ public final class Migration {
       marked.setRef(
           Mirror.TAG, SnapshotRef.tagBuilder(metadata.currentSnapshot().snapshotId()).build());
     }
-    TableMetadataParser.write(marked.build(), work.storage().io().newOutputFile(location));
-    work.catalog().cutOver(entry, TableMetadataParser.read(work.storage().io(), location), marks);
+    TableMetadata staged = marked.build();
+    TableMetadataParser.write(staged, work.storage().io().newOutputFile(location));
+    work.catalog()
+        .cutOver(
+            entry,
+            TableMetadata.buildFrom(staged).discardChanges().withMetadataLocation(location).build(),
+            marks);
   }
 
   private Build caughtUp(Build first, List<Finding> preflight) {

@@ -157,10 +157,12 @@ public final class Actions {
       work.observer().phase(statuses.plain(entry.table()).withPhase(Phase.CONVERTING));
       if (action == Action.SNAPSHOT) {
         new Shadowing(work, entry, record).create(preflight);
-      } else {
-        new Migration(work, entry, record).run(preflight);
+        return status();
       }
-      return status();
+      return new Migration(work, entry, record)
+          .run(preflight)
+          .map(statuses::justListed)
+          .orElseGet(this::status);
     } catch (Blocked blocked) {
       note(entry, place, Phase.BLOCKED, blocked.findings(), blocked.plan());
       throw blocked;

@@ -13,6 +13,7 @@ import dev.calve.core.table.HiveTable;
 import dev.calve.engine.Work;
 import dev.calve.engine.cutover.Converted;
 import dev.calve.engine.evolve.Evolver;
+import dev.calve.engine.listing.Drift;
 import dev.calve.engine.record.Build;
 import dev.calve.engine.record.Marks;
 import dev.calve.engine.record.MigrationRecord;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Derives a table's status from the catalog and its record, so that every coordinator agrees. */
 final class Statuses {
@@ -69,6 +71,17 @@ final class Statuses {
     return table.iceberg() ? Evolver.withHistory(status, table.properties()) : status;
   }
 
+  /** Of a table whose files were found a moment ago to be those that it has taken in. */
+  TableStatus justListed(Converted table) {
+    HiveTable entry = table.entry().table();
+    return Evolver.withHistory(
+        converted(
+            withHistory(plain(entry), table.record().journal().recent(HISTORY)),
+            table,
+            Drift::none),
+        entry.properties());
+  }
+
   TableStatus plain(HiveTable table) {
     String source = table.properties().get(Marks.SNAPSHOT_OF);
     return TableStatus.of(work.settings().catalogName(), table, Instant.now())
@@ -98,6 +111,11 @@ final class Statuses {
           .withFindings(List.of(LostEntry.metadataFinding()));
     }
     Converted table = Converted.load(work, record);
+    return converted(status, table, table::drift);
+  }
+
+  private TableStatus converted(TableStatus status, Converted table, Supplier<Drift> drift) {
+    MigrationRecord record = table.record();
     TableStatus built = showing(status, table.build());
     if (table.finalized()) {
       return built.withPhase(Phase.FINALIZED).withFindings(List.of());
@@ -109,7 +127,7 @@ final class Statuses {
           .withSummary(
               "The cut-over has not finished. Run calve migrate again, if it is not running.");
     }
-    List<Finding> findings = new ArrayList<>(Watch.findings(table));
+    List<Finding> findings = new ArrayList<>(Watch.findings(table, drift.get()));
     if (Finding.anyBlocks(findings)) {
       record.journal().last().ifPresent(step -> findings.addAll(step.findings()));
     }

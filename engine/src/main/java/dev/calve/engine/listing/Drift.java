@@ -47,9 +47,13 @@ public record Drift(Some added, Some replaced, Some missing) {
     }
   }
 
-  /** Reads the inventory only if the digests differ, and then holds 16 bytes of each file. */
+  public static Drift none() {
+    return new Drift(new Some(), new Some(), new Some());
+  }
+
+  /** Reads the inventory only if the digests differ, and then holds an id of each file. */
   public static Drift of(Storage storage, Source source, Partitions partitions, Mirror mirror) {
-    Drift drift = new Drift(new Some(), new Some(), new Some());
+    Drift drift = none();
     if (Listing.of(storage, source, partitions).matches(mirror)) {
       return drift;
     }

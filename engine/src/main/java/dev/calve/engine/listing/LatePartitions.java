@@ -2,9 +2,9 @@ package dev.calve.engine.listing;
 
 import dev.calve.catalog.Catalog;
 import dev.calve.core.schema.Source;
+import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Locations;
 import dev.calve.core.table.Partition;
-import dev.calve.core.table.TableName;
 import dev.calve.engine.record.Capture;
 import dev.calve.engine.record.Home;
 import dev.calve.storage.Storage;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 public record LatePartitions(
     Catalog catalog,
     Storage storage,
-    TableName table,
+    HiveTable table,
     Home home,
     Capture known,
     Instant since,

@@ -8,11 +8,10 @@ import dev.calve.core.table.Partition;
 import dev.calve.storage.Storage;
 import dev.calve.storage.StoredFile;
 import dev.calve.storage.source.FolderListing;
-import dev.calve.storage.source.InFlight;
+import dev.calve.storage.source.ListedPartition;
 import dev.calve.storage.source.ListingDigest;
 import dev.calve.storage.source.SourceFile;
 import java.time.Instant;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -52,11 +51,8 @@ public record Listing(ListingDigest digest, Instant lastWrite, @Nullable StoredF
       BiConsumer<Partition, FolderListing> visitor) {
     partitions.pages(
         page ->
-            InFlight.map(
-                    page.iterator(),
-                    Partition::location,
-                    partition -> Map.entry(partition, FolderListing.of(storage, source, partition)))
-                .forEachRemaining(listed -> visitor.accept(listed.getKey(), listed.getValue())));
+            ListedPartition.of(storage, source, page, entry -> {})
+                .forEachRemaining(listed -> visitor.accept(listed.partition(), listed.listing())));
   }
 
   public boolean matches(Mirror mirror) {

@@ -22,7 +22,7 @@ public interface Partitions {
     }
     return source.discoversPartitions()
         ? pages -> of(PartitionFolders.under(storage, source, source.location())).pages(pages)
-        : pages -> catalog.partitions(source.table().name(), pages);
+        : pages -> catalog.partitions(source.table(), pages);
   }
 
   static Partitions of(Storage storage, Capture capture) {

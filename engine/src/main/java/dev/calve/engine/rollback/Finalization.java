@@ -35,7 +35,7 @@ public record Finalization(Work work, Converted table) {
 
   public TableStatus run(Supplier<TableStatus> status) {
     if (!table.finalized()) {
-      List<Finding> findings = new ArrayList<>(Watch.findings(table));
+      List<Finding> findings = new ArrayList<>(Watch.findings(table, table.drift()));
       findings.removeIf(
           finding -> finding.code() != Code.LATE_FILES && finding.code() != Code.MISSING_FILES);
       findings.addAll(sharers());

@@ -239,7 +239,7 @@ public record Rollback(Work work, Converted table) {
     new LatePartitions(
             work.catalog(),
             work.storage(),
-            work.table(),
+            entry.table(),
             record.home(),
             cutover.capture(),
             cutover.capture().at(),

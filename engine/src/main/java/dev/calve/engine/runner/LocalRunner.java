@@ -100,6 +100,8 @@ final class LocalRunner implements JobRunner {
         List.of(
             "-Xmx" + settings.conf().getOrDefault("spark.driver.memory", "2g"),
             "-XX:+ExitOnOutOfMemoryError",
+            // Loading Spark would otherwise cause several full collections.
+            "-XX:MetaspaceSize=256m",
             "-Duser.timezone=UTC",
             "-Dfile.encoding=UTF-8",
             "-Dlog4j2.configurationFile=calve-worker-log4j2.properties"));

@@ -27,9 +27,8 @@ import org.apache.iceberg.util.SnapshotUtil;
 public final class Watch {
   private Watch() {}
 
-  public static List<Finding> findings(Converted table) {
+  public static List<Finding> findings(Converted table, Drift drift) {
     List<Finding> findings = new ArrayList<>();
-    Drift drift = table.drift();
     if (drift.added().any()) {
       String replacing = drift.replaced().any() ? ", in place of " + drift.replaced() : "";
       findings.add(
@@ -83,6 +82,9 @@ public final class Watch {
 
   /** The table's files in Iceberg's own data folder that are no longer there. */
   static List<DataFile> lostOwnFiles(Converted table) {
+    if (table.onlyReferences()) {
+      return List.of();
+    }
     String folder = Locations.canonical(table.record().home().iceberg() + "/data") + "/";
     Map<String, DataFile> own = new TreeMap<>();
     Detached.eachFile(

@@ -4,31 +4,32 @@ import dev.calve.core.finding.Code;
 import dev.calve.core.job.Mirror;
 import dev.calve.core.table.Locations;
 import dev.calve.jobs.Conversion;
-import dev.calve.jobs.JobContext;
+import dev.calve.jobs.Site;
 import dev.calve.jobs.Trouble;
 import dev.calve.jobs.inspect.Inspected;
 import dev.calve.jobs.inspect.Inspector;
-import dev.calve.jobs.verify.Inventory;
+import dev.calve.jobs.spread.Spread;
+import dev.calve.jobs.spread.Tasks;
 import dev.calve.storage.source.InFlight;
 import dev.calve.storage.source.InventoryEntry;
+import dev.calve.storage.source.InventoryPages;
+import dev.calve.storage.source.ListingDigest;
 import dev.calve.storage.source.SourceFile;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
-import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.util.LongAccumulator;
 import org.jspecify.annotations.Nullable;
-import scala.Tuple2;
 
 /** Sets a listing against an earlier inventory, and inspects the files that are new. */
 final class Changes {
   /** Also the most files in a manifest, which keeps manifests near Iceberg's own target size. */
   private static final int FILES_PER_TASK = 5_000;
+
+  private static final int LEAST_FILES_PER_TASK = 32;
 
   /** A file as it is listed now, or as the inventory has it. */
   private record Sighting(SourceFile file, @Nullable InventoryEntry entry)
@@ -38,38 +39,39 @@ final class Changes {
 
   private Changes() {}
 
-  static JavaRDD<Change> of(
-      JobContext job,
+  static Spread<Change> of(
+      Tasks tasks,
       Conversion conversion,
       Safeguards safeguards,
       TableListing listing,
       @Nullable Mirror base) {
-    JavaRDD<Sighting> sightings = listing.files().map(file -> new Sighting(file, null));
+    Site site = conversion.site();
+    Spread<Sighting> sightings = listing.files().map(file -> new Sighting(file, null));
     if (base != null) {
       sightings =
           sightings.union(
-              Inventory.read(job, base.inventory())
+              tasks
+                  .each(base.inventory())
+                  .flatMap(page -> InventoryPages.read(site.storage(), page).iterator())
                   .map(entry -> new Sighting(entry.file(), entry)));
     }
-    long files = listing.totals().files();
-    LongAccumulator done = job.step("inspecting", files);
+    long files =
+        Math.max(
+            listing.totals().files(), base == null ? 0 : ListingDigest.filesOf(base.listing()));
+    Tasks.Counter done = tasks.step("inspecting", files);
     // Sorting brings a shared file's sightings together, and a partition's files into one manifest.
     return sightings
-        .mapToPair(
-            sighting -> new Tuple2<>(Locations.canonical(sighting.file().location()), sighting))
-        .sortByKey(true, job.tasksFor(files, FILES_PER_TASK))
-        .mapPartitions(
-            sorted -> {
-              Map<String, List<Sighting>> byFile = new LinkedHashMap<>();
-              sorted.forEachRemaining(
-                  pair ->
-                      byFile
-                          .computeIfAbsent(pair._1(), absent -> new ArrayList<>())
-                          .add(pair._2()));
+        .sorted(
+            sighting -> Locations.canonical(sighting.file().location()),
+            tasks.partsFor(files, LEAST_FILES_PER_TASK, FILES_PER_TASK))
+        .mapParts(
+            byFile -> {
+              List<Slot> slots = new ArrayList<>();
+              byFile.forEachRemaining(same -> slots.addAll(slots(same)));
               Inspector inspector = new Inspector(conversion, safeguards::looksFor);
               List<Change> changes = new ArrayList<>();
               InFlight.map(
-                      byFile.values().stream().flatMap(same -> slots(same).stream()).iterator(),
+                      slots.iterator(),
                       slot -> slot.file().location(),
                       slot ->
                           Optional.ofNullable(slot.settled())
@@ -85,6 +87,9 @@ final class Changes {
   }
 
   private static List<Slot> slots(List<Sighting> sightings) {
+    if (sightings.size() == 1 && sightings.get(0).entry() == null) {
+      return List.of(new Slot(sightings.get(0).file(), null, false));
+    }
     Map<UUID, SourceFile> listed = new TreeMap<>();
     sightings.stream()
         .filter(sighting -> sighting.entry() == null)

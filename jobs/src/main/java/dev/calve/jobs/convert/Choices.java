@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.calve.core.finding.Code;
 import dev.calve.jobs.Conversion;
-import dev.calve.jobs.JobContext;
 import dev.calve.jobs.Refusal;
 import dev.calve.jobs.Tally;
 import dev.calve.jobs.Trouble;
@@ -14,9 +13,11 @@ import dev.calve.jobs.schema.Target;
 import dev.calve.jobs.shape.Match;
 import dev.calve.jobs.shape.Shape;
 import dev.calve.jobs.source.CheckedRows;
+import dev.calve.jobs.spread.Tasks;
 import dev.calve.jobs.verify.FileComparison;
 import dev.calve.jobs.verify.IcebergReader;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,6 @@ import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.mapping.NameMapping;
 import org.jspecify.annotations.Nullable;
-import scala.Tuple2;
 
 /**
  * What is settled for the table as a whole: the name mapping, and the shapes that pass every rule
@@ -38,6 +38,8 @@ import scala.Tuple2;
 final class Choices {
   /** Enough to show that a SerDe starts and that the types fit. */
   private static final long TRIAL_ROWS = 100;
+
+  private record Failure(Inspected sample, Trouble trouble) implements Serializable {}
 
   private final Survey survey;
   private final Conversion conversion;
@@ -68,7 +70,7 @@ final class Choices {
   }
 
   /** Reads one file of every shape, so that a plan already knows what no rule foresees. */
-  void trial(JobContext job, NameMapping mapping) {
+  void trial(Tasks tasks, NameMapping mapping) {
     Conversion table = conversion;
     IcebergReader reader =
         new IcebergReader(table.site(), table.target().schema(), table.target().spec(), mapping);
@@ -79,21 +81,24 @@ final class Choices {
                 survey.rewritten.values().stream())
             .map(Survey.Kind::sample)
             .toList();
-    List<Tuple2<Inspected, Trouble>> failures =
-        job.spark()
-            .parallelize(samples, job.tasksFor(samples.size(), 4))
+    Tasks.Counter done = tasks.step("trying a file of each shape", samples.size());
+    List<Failure> failures =
+        tasks
+            .spread(samples, tasks.partsFor(samples.size(), 1, 4))
             .map(
-                job.counting(
-                    "trying a file of each shape",
-                    samples.size(),
-                    sample -> new Tuple2<>(sample, trial(table, reader, sample))))
-            .filter(tried -> tried._2() != null)
-            .collect();
-    for (Tuple2<Inspected, Trouble> failure : failures) {
-      if (failure._2().mendable()) {
-        demoted.put(failure._1().shapeId(), failure._2());
+                sample -> {
+                  Trouble trouble = trial(table, reader, sample);
+                  done.add(1);
+                  return trouble == null
+                      ? List.<Failure>of()
+                      : List.of(new Failure(sample, trouble));
+                })
+            .sum(List.of(), (one, other) -> Stream.concat(one.stream(), other.stream()).toList());
+    for (Failure failure : failures) {
+      if (failure.trouble().mendable()) {
+        demoted.put(failure.sample().shapeId(), failure.trouble());
       } else {
-        refused.add(failure._2(), failure._1().file());
+        refused.add(failure.trouble(), failure.sample().file());
       }
     }
   }

@@ -13,9 +13,12 @@ import dev.calve.core.status.Plan.Strategy;
 import dev.calve.jobs.Conversion;
 import dev.calve.jobs.JobContext;
 import dev.calve.jobs.Refusal;
+import dev.calve.jobs.Site;
 import dev.calve.jobs.Tally;
 import dev.calve.jobs.inspect.NameMappings;
 import dev.calve.jobs.inspect.TrinoLimits;
+import dev.calve.jobs.spread.Spread;
+import dev.calve.jobs.spread.Tasks;
 import dev.calve.jobs.verify.Verification;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,40 +31,38 @@ import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
-import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link ConvertJob}: list, inspect, choose, build, verify. */
 public final class Converter {
-  private static final long REWRITTEN_BYTES_PER_TASK = 256L << 20;
+  private static final int LEAST_MIB_PER_TASK = 4;
+  private static final int MOST_MIB_PER_TASK = 256;
 
-  private final JobContext job;
+  private final Tasks tasks;
   private final ConvertJob request;
   private final Safeguards safeguards;
   private final Conversion conversion;
   private final @Nullable TableMetadata base;
   private final TableListing.Totals listed;
-  private final JavaRDD<Change> changes;
+  private final Spread<Change> changes;
   private final Survey survey;
   private final Choices choices;
 
   private Converter(
-      JobContext job,
+      Tasks tasks,
       ConvertJob request,
       Safeguards safeguards,
       Conversion conversion,
-      @Nullable TableMetadata base,
       TableListing.Totals listed,
-      JavaRDD<Change> changes) {
-    this.job = job;
+      Spread<Change> changes) {
+    this.tasks = tasks;
     this.request = request;
     this.safeguards = safeguards;
     this.conversion = conversion;
-    this.base = base;
+    this.base = base(conversion.site(), request);
     this.listed = listed;
     this.changes = changes;
-    this.survey = changes.aggregate(new Survey(), Survey::add, Survey::plus);
+    this.survey = changes.sum(Survey::of, new Survey(), Survey::plus);
     NameMapping earlier =
         base == null
             ? null
@@ -79,10 +80,7 @@ public final class Converter {
   }
 
   public static Result run(JobContext job, ConvertJob request, Safeguards safeguards) {
-    TableMetadata base =
-        request.base() == null
-            ? null
-            : TableMetadataParser.read(job.site().storage().io(), request.base().metadata());
+    TableMetadata base = base(job.site(), request);
     Conversion conversion;
     try {
       conversion =
@@ -95,24 +93,35 @@ public final class Converter {
     } catch (Refusal refusal) {
       return new Result(Plan.NONE, List.of(FileFindings.of(refusal.trouble())), null, null, 0, 0);
     }
-    try (TableListing listing = new TableListing(job, conversion, request.partitions())) {
-      JavaRDD<Change> changes =
-          Changes.of(job, conversion, safeguards, listing, request.base())
-              .persist(StorageLevel.MEMORY_AND_DISK_SER());
-      try {
-        return new Converter(job, request, safeguards, conversion, base, listing.totals(), changes)
-            .convert();
-      } finally {
-        changes.unpersist(false);
-      }
+    return SmallTables.convert(job, request, conversion, safeguards)
+        .orElseGet(() -> run(job, request, conversion, safeguards, entry -> {}));
+  }
+
+  static Result run(
+      Tasks tasks,
+      ConvertJob request,
+      Conversion conversion,
+      Safeguards safeguards,
+      TableListing.Meter meter) {
+    try (TableListing listing = new TableListing(tasks, conversion, request.partitions(), meter);
+        Spread<Change> changes =
+            Changes.of(tasks, conversion, safeguards, listing, request.base()).kept()) {
+      return new Converter(tasks, request, safeguards, conversion, listing.totals(), changes)
+          .convert();
     }
+  }
+
+  private static @Nullable TableMetadata base(Site site, ConvertJob request) {
+    return request.base() == null
+        ? null
+        : TableMetadataParser.read(site.storage().io(), request.base().metadata());
   }
 
   private Result convert() {
     NameMapping tried = choices.names(safeguards).mapping();
     if (safeguards.looksFor(Code.READS_DIFFERENTLY)
         && !listed.oddities().groups().containsKey(Code.INVALID_SCHEMA)) {
-      choices.trial(job, tried);
+      choices.trial(tasks, tried);
     }
     while (true) {
       NameMappings names = choices.names(safeguards);
@@ -136,7 +145,7 @@ public final class Converter {
               survey.listing.text(),
               choices.spareColumns() || (request.base() != null && request.base().spareColumns()),
               names.unmappedNames());
-      Verification verification = new Verification(job, conversion);
+      Verification verification = new Verification(tasks, conversion);
       Verification.Outcome outcome = verification.run(mirror, Verification.Scope.NEW_FILES);
       if (outcome.passed() && outcome.files() == survey.listing.files()) {
         return result(
@@ -164,18 +173,20 @@ public final class Converter {
 
   private Builder.Built build(Output output, Plan plan) {
     Builder builder = new Builder(conversion, output, choices.demoted(), safeguards);
-    long tasks =
-        Math.min(plan.filesToRewrite(), plan.bytesToRewrite() / REWRITTEN_BYTES_PER_TASK + 1);
-    JavaRDD<Change> spread =
-        tasks > changes.getNumPartitions() ? changes.repartition(Math.toIntExact(tasks)) : changes;
-    return spread
+    long wanted =
+        tasks.partsFor(plan.bytesToRewrite() >> 20, LEAST_MIB_PER_TASK, MOST_MIB_PER_TASK);
+    // Every core gets the same number of tasks, so that none is left with the last one alone.
+    long even = wanted > tasks.cores() ? wanted + Math.floorMod(-wanted, tasks.cores()) : wanted;
+    Tasks.Counter done =
+        tasks.step(plan.filesToRewrite() > 0 ? "rewriting" : "writing manifests", plan.files());
+    return changes
+        .widened(Math.toIntExact(Math.min(plan.filesToRewrite(), even)))
         .map(
-            job.counting(
-                plan.filesToRewrite() > 0 ? "rewriting" : "writing manifests",
-                plan.files(),
-                change -> change))
-        .mapPartitions(some -> List.of(builder.build(some)).iterator())
-        .fold(Builder.Built.NOTHING, Builder.Built::plus);
+            change -> {
+              done.add(1);
+              return change;
+            })
+        .sum(builder::build, Builder.Built.NOTHING, Builder.Built::plus);
   }
 
   private Result result(Tally more, @Nullable Mirror mirror, @Nullable Evidence evidence) {

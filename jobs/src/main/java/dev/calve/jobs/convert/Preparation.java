@@ -71,22 +71,20 @@ public final class Preparation {
   private static List<Field> reportedColumns(JobContext job, Source source) {
     Site site = job.site();
     Reported reported =
-        job.distribute(List.of(source))
-            .map(
-                table -> {
-                  try {
-                    return new Reported(SerDes.columns(site, table), null);
-                  } catch (Refusal refusal) {
-                    return new Reported(List.of(), refusal.trouble());
-                  } catch (Exception e) {
-                    return new Reported(
-                        List.of(),
-                        new Trouble(
-                            Code.INVALID_SCHEMA,
-                            "its SerDe reports no columns: " + CalveException.describe(e)));
-                  }
-                })
-            .first();
+        job.inTask(
+            () -> {
+              try {
+                return new Reported(SerDes.columns(site, source), null);
+              } catch (Refusal refusal) {
+                return new Reported(List.of(), refusal.trouble());
+              } catch (Exception e) {
+                return new Reported(
+                    List.of(),
+                    new Trouble(
+                        Code.INVALID_SCHEMA,
+                        "its SerDe reports no columns: " + CalveException.describe(e)));
+              }
+            });
     if (reported.trouble() != null) {
       throw reported.trouble().refusal();
     }

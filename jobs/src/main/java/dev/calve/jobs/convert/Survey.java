@@ -7,6 +7,7 @@ import dev.calve.storage.source.ListingDigest;
 import dev.calve.storage.source.SourceFile;
 import java.io.Serializable;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -36,7 +37,13 @@ final class Survey implements Serializable {
   /** The data files that stood for the removed source files. */
   final Set<String> withdrawn = new HashSet<>();
 
-  Survey add(Change change) {
+  static Survey of(Iterator<Change> changes) {
+    Survey survey = new Survey();
+    changes.forEachRemaining(survey::add);
+    return survey;
+  }
+
+  private void add(Change change) {
     if (change instanceof Change.Removed gone) {
       removed++;
       Optional.ofNullable(gone.entry().target()).ifPresent(withdrawn::add);
@@ -45,7 +52,6 @@ final class Survey implements Serializable {
     } else if (change instanceof Change.Added fresh) {
       add(fresh.inspected());
     }
-    return this;
   }
 
   Survey plus(Survey other) {

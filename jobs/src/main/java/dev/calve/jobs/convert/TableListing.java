@@ -5,26 +5,28 @@ import dev.calve.core.schema.Source;
 import dev.calve.core.table.Locations;
 import dev.calve.core.table.Partition;
 import dev.calve.jobs.Conversion;
-import dev.calve.jobs.JobContext;
 import dev.calve.jobs.Site;
 import dev.calve.jobs.Tally;
+import dev.calve.jobs.spread.Spread;
+import dev.calve.jobs.spread.Tasks;
 import dev.calve.storage.PortablePaths;
+import dev.calve.storage.StoredFile;
 import dev.calve.storage.source.FolderListing;
-import dev.calve.storage.source.InFlight;
+import dev.calve.storage.source.ListedPartition;
 import dev.calve.storage.source.PartitionPages;
 import dev.calve.storage.source.SourceFile;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.storage.StorageLevel;
+import java.util.function.Consumer;
 
 /** Lists every partition's files on the cluster, and notes what is odd about the folders. */
 final class TableListing implements AutoCloseable {
-  private static final int PARTITIONS_PER_TASK = 500;
+  private static final int PARTITIONS_PER_TASK = 1_000;
 
-  private record Listed(Partition partition, FolderListing listing) implements Serializable {}
+  /** Sees every entry of the listing, and may end it by throwing. */
+  interface Meter extends Consumer<StoredFile>, Serializable {}
 
   /** The listing's totals. */
   record Totals(long partitions, long files, Tally oddities) implements Serializable {
@@ -34,37 +36,30 @@ final class TableListing implements AutoCloseable {
     }
   }
 
-  private final JavaRDD<Listed> listed;
+  private final Spread<ListedPartition> listed;
   private final Totals totals;
 
-  TableListing(JobContext job, Conversion conversion, List<String> pages) {
-    job.step("listing");
+  TableListing(Tasks tasks, Conversion conversion, List<String> pages, Meter meter) {
+    tasks.step("listing", 0);
     Source source = conversion.source();
     Site site = conversion.site();
-    JavaRDD<Partition> partitions =
-        job.distribute(pages).flatMap(page -> PartitionPages.read(site.storage(), page).iterator());
     listed =
-        partitions
-            .mapPartitions(
-                some ->
-                    InFlight.map(
-                        some,
-                        Partition::location,
-                        partition ->
-                            new Listed(
-                                partition, FolderListing.of(site.storage(), source, partition))))
-            .persist(StorageLevel.MEMORY_AND_DISK());
+        tasks
+            .each(pages)
+            .flatMap(
+                page ->
+                    ListedPartition.of(
+                        site.storage(), source, PartitionPages.read(site.storage(), page), meter))
+            .kept();
     Totals found =
-        listed
-            .map(one -> totals(conversion, one))
-            .fold(new Totals(0, 0, new Tally()), Totals::plus);
+        listed.map(one -> totals(conversion, one)).sum(new Totals(0, 0, new Tally()), Totals::plus);
     Tally strays =
         source.partitioned()
             ? UnregisteredFolders.find(
-                job,
-                source,
+                tasks,
+                conversion,
                 listed.map(one -> one.partition().location()),
-                job.tasksFor(found.partitions(), PARTITIONS_PER_TASK))
+                tasks.partsFor(found.partitions(), PARTITIONS_PER_TASK / 2, PARTITIONS_PER_TASK))
             : new Tally();
     totals =
         new Totals(
@@ -78,7 +73,7 @@ final class TableListing implements AutoCloseable {
   }
 
   /** Without those that cannot be opened, each of which blocks the table. */
-  JavaRDD<SourceFile> files() {
+  Spread<SourceFile> files() {
     return listed.flatMap(
         one ->
             one.listing().files().stream()
@@ -97,10 +92,10 @@ final class TableListing implements AutoCloseable {
 
   @Override
   public void close() {
-    listed.unpersist(false);
+    listed.close();
   }
 
-  private static Totals totals(Conversion conversion, Listed listed) {
+  private static Totals totals(Conversion conversion, ListedPartition listed) {
     Partition partition = listed.partition();
     FolderListing listing = listed.listing();
     Tally oddities = new Tally();

@@ -1,21 +1,24 @@
 package dev.calve.jobs.convert;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.calve.core.finding.Code;
 import dev.calve.core.schema.Source;
 import dev.calve.core.table.Locations;
-import dev.calve.jobs.JobContext;
+import dev.calve.jobs.Conversion;
 import dev.calve.jobs.Site;
 import dev.calve.jobs.Tally;
+import dev.calve.jobs.spread.Spread;
+import dev.calve.jobs.spread.Tasks;
 import dev.calve.storage.Storage;
 import dev.calve.storage.StoredFile;
 import dev.calve.storage.source.FolderListing;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import org.apache.spark.api.java.JavaPairRDD;
-import org.apache.spark.api.java.JavaRDD;
-import scala.Tuple2;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds data under a partitioned table's folder that belongs to no partition, and that nobody
@@ -24,30 +27,39 @@ import scala.Tuple2;
 final class UnregisteredFolders {
   private UnregisteredFolders() {}
 
-  static Tally find(JobContext job, Source source, JavaRDD<String> partitionLocations, int tasks) {
-    Site site = job.site();
+  /** A place that a partition uses, or, with an entry, one that exists. */
+  private record Place(String canonical, @Nullable StoredFile entry) implements Serializable {}
+
+  static Tally find(
+      Tasks tasks, Conversion conversion, Spread<String> partitionLocations, int parts) {
+    Site site = conversion.site();
+    Source source = conversion.source();
     String root = Locations.canonical(source.location());
     int depth = source.partitionColumns().size();
     List<StoredFile> top = site.storage().children(source.location());
-    JavaPairRDD<String, Boolean> used =
-        partitionLocations.flatMapToPair(
+    Spread<Place> used =
+        partitionLocations.flatMap(
             location -> withParents(Locations.canonical(location), root).iterator());
-    return job.spark()
-        .parallelize(top, tasks)
+    return tasks
+        .spread(top, parts)
         .flatMap(entry -> leaves(site.storage(), entry, depth - 1).iterator())
-        .mapToPair(entry -> new Tuple2<>(Locations.canonical(entry.location()), entry))
-        .subtractByKey(used, tasks)
-        .values()
-        .map(entry -> tally(site.storage(), entry))
-        .fold(new Tally(), Tally::plus);
+        .map(entry -> new Place(Locations.canonical(entry.location()), entry))
+        .union(used)
+        .grouped(Place::canonical, parts)
+        .map(
+            same ->
+                same.stream().anyMatch(place -> place.entry() == null)
+                    ? new Tally()
+                    : tally(site.storage(), requireNonNull(same.get(0).entry())))
+        .sum(new Tally(), Tally::plus);
   }
 
-  private static List<Tuple2<String, Boolean>> withParents(String location, String root) {
-    List<Tuple2<String, Boolean>> folders = new ArrayList<>();
+  private static List<Place> withParents(String location, String root) {
+    List<Place> folders = new ArrayList<>();
     for (String folder = location;
         folder.startsWith(root + "/");
         folder = folder.substring(0, folder.lastIndexOf('/'))) {
-      folders.add(new Tuple2<>(folder, true));
+      folders.add(new Place(folder, null));
     }
     return folders;
   }

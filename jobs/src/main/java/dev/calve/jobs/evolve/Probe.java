@@ -45,7 +45,7 @@ public final class Probe {
     return new ProbeJob.Result(
         context
             .spark()
-            .parallelize(files, context.tasksFor(files.size(), FILES_PER_TASK))
+            .parallelize(files, context.partsFor(files.size(), 1, FILES_PER_TASK))
             .filter(
                 file ->
                     !readable(

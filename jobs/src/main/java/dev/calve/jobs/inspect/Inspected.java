@@ -11,7 +11,6 @@ import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +27,7 @@ public record Inspected(
     @Nullable Shape shape,
     String shapeId,
     long rows,
-    @Nullable Metrics metrics,
+    @Nullable PackedMetrics metrics,
     List<Long> splitOffsets,
     @Nullable Trouble trouble,
     List<Trouble> remarks)
@@ -45,7 +44,7 @@ public record Inspected(
             .withPath(file.location())
             .withFormat(FileFormat.valueOf(requireNonNull(shape).format().name()))
             .withFileSizeInBytes(file.size())
-            .withMetrics(requireNonNull(metrics))
+            .withMetrics(requireNonNull(metrics).unpack())
             .withSplitOffsets(splitOffsets.isEmpty() ? null : splitOffsets);
     return (spec.isPartitioned() ? builder.withPartition(partition) : builder).build();
   }
@@ -60,8 +59,6 @@ public record Inspected(
   }
 
   private long emptyColumns() {
-    return metrics == null
-        ? 0
-        : metrics.nullValueCounts().values().stream().filter(nulls -> nulls == rows).count();
+    return metrics == null ? 0 : metrics.emptyColumns();
   }
 }

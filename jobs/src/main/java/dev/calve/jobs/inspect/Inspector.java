@@ -27,7 +27,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.iceberg.Metrics;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,8 +104,10 @@ public final class Inspector {
               .findFirst()
               .orElse(null);
     }
-    Metrics metrics =
-        trouble == null ? FileMetrics.of(footer, requireNonNull(verdict.row())) : null;
+    PackedMetrics metrics =
+        trouble == null
+            ? new PackedMetrics(FileMetrics.of(footer, requireNonNull(verdict.row())))
+            : null;
     return new Inspected(
         file,
         verdict.shape(),

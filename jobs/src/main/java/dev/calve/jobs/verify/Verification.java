@@ -2,49 +2,43 @@ package dev.calve.jobs.verify;
 
 import dev.calve.core.finding.Code;
 import dev.calve.core.job.Mirror;
-import dev.calve.core.request.VerifyLevel;
 import dev.calve.core.status.Evidence;
 import dev.calve.jobs.Conversion;
-import dev.calve.jobs.JobContext;
-import dev.calve.jobs.Refusal;
 import dev.calve.jobs.Site;
 import dev.calve.jobs.Tally;
 import dev.calve.jobs.Trouble;
+import dev.calve.jobs.schema.PartitionValues;
 import dev.calve.jobs.schema.TargetSchema;
-import dev.calve.jobs.shape.Footer;
-import dev.calve.jobs.shape.Shape;
-import dev.calve.jobs.verify.FileComparison.Depth;
+import dev.calve.jobs.spread.Spread;
+import dev.calve.jobs.spread.Tasks;
+import dev.calve.jobs.verify.FileCheck.Claim;
 import dev.calve.storage.source.InventoryEntry;
-import dev.calve.storage.source.SourceFile;
+import dev.calve.storage.source.InventoryPages;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.mapping.NameMappingParser;
-import org.apache.iceberg.util.StructLikeWrapper;
-import org.apache.spark.api.java.JavaPairRDD;
-import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.api.java.function.Function2;
-import scala.Tuple2;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks written metadata against an inventory of the source: every file and row is accounted for,
@@ -53,6 +47,7 @@ import scala.Tuple2;
 public final class Verification {
   private static final int SAMPLES_PER_SHAPE = 2;
   private static final int FILES_PER_TASK = 20_000;
+  private static final int COMPARED_PER_TASK = 100;
 
   /**
    * What a verification found.
@@ -63,6 +58,12 @@ public final class Verification {
       long files, long rows, Compared compared, Tally faults, Map<String, Trouble> misread)
       implements Serializable {
     static final Outcome NOTHING = new Outcome(0, 0, Compared.NOTHING, new Tally(), Map.of());
+
+    static Outcome fault(Code code, String location, String cause) {
+      Tally faults = new Tally();
+      faults.add(code, Tally.Group.of(location, 0, cause));
+      return new Outcome(0, 0, Compared.NOTHING, faults, Map.of());
+    }
 
     Outcome plus(Outcome other) {
       Map<String, Trouble> both = new HashMap<>(misread);
@@ -85,17 +86,21 @@ public final class Verification {
     /** The files that the job just inspected. */
     NEW_FILES,
     /** All of them, and whether each is still there. */
-    ALL_FILES
+    ALL_FILES;
+
+    boolean covers(InventoryEntry entry) {
+      return this == ALL_FILES || entry.fresh();
+    }
   }
 
-  private record Pair(List<InventoryEntry> sources, List<DataFile> files) implements Serializable {}
+  private record Sample(UUID identity, String target) implements Serializable {}
 
-  private final JobContext job;
+  private final Tasks tasks;
   private final Conversion conversion;
   private long shapes;
 
-  public Verification(JobContext job, Conversion conversion) {
-    this.job = job;
+  public Verification(Tasks tasks, Conversion conversion) {
+    this.tasks = tasks;
     this.conversion = conversion;
   }
 
@@ -108,7 +113,7 @@ public final class Verification {
         || !metadata.schema().asStruct().equals(target.schema().asStruct())
         || !metadata.spec().compatibleWith(target.spec())
         || !snapshot.deleteManifests(site.storage().io()).isEmpty()) {
-      return fault(
+      return Outcome.fault(
           Code.VERIFICATION_FAILED,
           mirror.metadata(),
           "its snapshot, schema or partitioning is not the one that was planned");
@@ -120,12 +125,11 @@ public final class Verification {
             metadata.spec(),
             NameMappingParser.fromJson(
                 metadata.property(TableProperties.DEFAULT_NAME_MAPPING, "[]")));
-    JavaRDD<InventoryEntry> inventory = Inventory.read(job, mirror.inventory());
-    Predicate<InventoryEntry> inScope =
-        (Predicate<InventoryEntry> & Serializable)
-            entry -> scope == Scope.ALL_FILES || entry.fresh();
-    Set<UUID> samples =
-        samples(inventory.filter(entry -> inScope.test(entry) && entry.target() != null));
+    Spread<InventoryEntry> inventory =
+        tasks
+            .each(mirror.inventory())
+            .flatMap(page -> InventoryPages.read(site.storage(), page).iterator());
+    FileCheck check = new FileCheck(conversion, reader, samples(inventory, scope), scope);
 
     List<ManifestFile> manifests = snapshot.dataManifests(site.storage().io());
     long listed =
@@ -133,26 +137,36 @@ public final class Verification {
             .mapToLong(
                 manifest -> (long) manifest.addedFilesCount() + manifest.existingFilesCount())
             .sum();
-    boolean full = conversion.options().verify() == VerifyLevel.FULL;
-    int tasks = job.tasksFor(listed, full ? 100 : FILES_PER_TASK);
-    JavaPairRDD<String, DataFile> files =
-        job.distribute(manifests)
-            .flatMapToPair(
-                manifest ->
-                    entries(reader, manifest).stream()
-                        .map(file -> new Tuple2<>(file.location(), file))
-                        .iterator());
-    Checker checker = new Checker(conversion, reader, samples, inScope, scope == Scope.ALL_FILES);
+    Spread<Claim> files =
+        tasks.each(manifests).flatMap(manifest -> entries(check, manifest).iterator());
+    Tasks.Counter done = tasks.step("verifying", listed);
     return inventory
-        .mapToPair(
-            entry ->
-                new Tuple2<>(
-                    Objects.requireNonNullElse(entry.target(), entry.file().identity().toString()),
-                    entry))
-        .cogroup(files, tasks)
-        .map(group -> new Pair(list(group._2()._1()), list(group._2()._2())))
-        .map(job.counting("verifying", listed, checker::check))
-        .fold(Outcome.NOTHING, Outcome::plus);
+        .map(entry -> new Claim(entry, null))
+        .union(files)
+        .grouped(
+            Claim::key,
+            check.full()
+                ? tasks.partsFor(listed, 1, COMPARED_PER_TASK)
+                : tasks.partsFor(listed, 2, FILES_PER_TASK))
+        .sum(byFile -> checkAll(check, byFile, done), Outcome.NOTHING, Outcome::plus);
+  }
+
+  private static Outcome checkAll(
+      FileCheck check, Iterator<List<Claim>> byFile, Tasks.Counter done) {
+    PartitionValues values = check.conversion().partitionValues();
+    Map<List<String>, List<@Nullable Object>> partitions = new HashMap<>();
+    Outcome sum = Outcome.NOTHING;
+    while (byFile.hasNext()) {
+      sum =
+          sum.plus(
+              check.check(
+                  byFile.next(),
+                  texts ->
+                      partitions.computeIfAbsent(
+                          texts, absent -> Listed.values(values.tuple(texts)))));
+      done.add(1);
+    }
+    return sum;
   }
 
   public Evidence evidence(Outcome outcome, long partitions) {
@@ -173,144 +187,55 @@ public final class Verification {
   /**
    * Identities are hashes, so the least of each shape are a fair sample, and the same in every run.
    */
-  private Set<UUID> samples(JavaRDD<InventoryEntry> entries) {
-    Function2<List<UUID>, List<UUID>, List<UUID>> least =
-        (one, other) ->
-            Stream.concat(one.stream(), other.stream()).sorted().limit(SAMPLES_PER_SHAPE).toList();
-    Map<String, List<UUID>> byShape =
-        entries
-            .mapToPair(
-                entry ->
-                    new Tuple2<>(
-                        entry.shape() + entry.rewritten(), List.of(entry.file().identity())))
-            .reduceByKeyLocally(least);
+  private Set<String> samples(Spread<InventoryEntry> inventory, Scope scope) {
+    Map<String, List<Sample>> byShape =
+        inventory.<Map<String, List<Sample>>>sum(
+            entries -> {
+              Map<String, List<Sample>> least = new HashMap<>();
+              entries.forEachRemaining(
+                  entry -> {
+                    if (entry.target() != null && scope.covers(entry)) {
+                      least.merge(
+                          entry.shape() + entry.rewritten(),
+                          List.of(new Sample(entry.file().identity(), entry.target())),
+                          Verification::least);
+                    }
+                  });
+              return least;
+            },
+            Map.of(),
+            (one, other) -> {
+              Map<String, List<Sample>> both = new HashMap<>(one);
+              other.forEach((shape, samples) -> both.merge(shape, samples, Verification::least));
+              return both;
+            });
     shapes = byShape.size();
-    return byShape.values().stream().flatMap(List::stream).collect(Collectors.toSet());
+    return byShape.values().stream()
+        .flatMap(List::stream)
+        .map(Sample::target)
+        .collect(Collectors.toSet());
   }
 
-  private static List<DataFile> entries(IcebergReader reader, ManifestFile manifest)
-      throws IOException {
-    List<DataFile> files = new ArrayList<>();
+  private static List<Sample> least(List<Sample> one, List<Sample> other) {
+    return Stream.concat(one.stream(), other.stream())
+        .sorted(Comparator.comparing(Sample::identity))
+        .limit(SAMPLES_PER_SHAPE)
+        .toList();
+  }
+
+  private static List<Claim> entries(FileCheck check, ManifestFile manifest) throws IOException {
+    PartitionSpec spec = check.reader().spec();
+    List<Claim> files = new ArrayList<>();
     try (ManifestReader<DataFile> entries =
         ManifestFiles.read(
-            manifest,
-            reader.site().storage().io(),
-            Map.of(reader.spec().specId(), reader.spec()))) {
-      entries.forEach(files::add);
+            manifest, check.conversion().storage().io(), Map.of(spec.specId(), spec))) {
+      entries.forEach(
+          file ->
+              files.add(
+                  new Claim(
+                      null,
+                      Listed.of(file, check.full() || check.samples().contains(file.location())))));
     }
     return files;
-  }
-
-  private static <T> List<T> list(Iterable<T> items) {
-    List<T> list = new ArrayList<>();
-    items.forEach(list::add);
-    return list;
-  }
-
-  private static Outcome fault(Code code, String location, String cause) {
-    Tally faults = new Tally();
-    faults.add(code, Tally.Group.of(location, 0, cause));
-    return new Outcome(0, 0, Compared.NOTHING, faults, Map.of());
-  }
-
-  private record Checker(
-      Conversion conversion,
-      IcebergReader reader,
-      Set<UUID> samples,
-      Predicate<InventoryEntry> inScope,
-      boolean restat)
-      implements Serializable {
-
-    Outcome check(Pair pair) {
-      if (pair.sources().isEmpty()) {
-        return fault(
-            Code.VERIFICATION_FAILED,
-            pair.files().get(0).location(),
-            "the result has a file that the source lacks");
-      }
-      InventoryEntry entry = pair.sources().get(0);
-      SourceFile source = entry.file();
-      Optional<String> unaccounted = unaccounted(pair, entry);
-      if (unaccounted.isPresent()) {
-        return fault(Code.VERIFICATION_FAILED, source.location(), unaccounted.get());
-      }
-      Outcome counted = new Outcome(1, entry.rows(), Compared.NOTHING, new Tally(), Map.of());
-      boolean sample = samples.contains(source.identity());
-      boolean full = conversion.options().verify() == VerifyLevel.FULL;
-      if (entry.target() == null || !inScope.test(entry) || !(sample || full)) {
-        return counted;
-      }
-      Depth depth = !full ? Depth.SAMPLE : sample ? Depth.THOROUGH : Depth.EVERY_ROW;
-      try {
-        Compared compared =
-            new FileComparison(conversion, reader)
-                .compare(source, shape(source), pair.files().get(0), depth);
-        return new Outcome(1, entry.rows(), compared, new Tally(), Map.of());
-      } catch (Refusal refusal) {
-        Trouble trouble = refusal.trouble();
-        Outcome failed =
-            fault(
-                trouble.mendable() ? Code.VERIFICATION_FAILED : trouble.code(),
-                source.location(),
-                trouble.cause());
-        return trouble.mendable() && !entry.rewritten()
-            ? new Outcome(0, 0, Compared.NOTHING, failed.faults(), Map.of(entry.shape(), trouble))
-            : failed;
-      }
-    }
-
-    private Shape shape(SourceFile source) {
-      try {
-        return Footer.read(conversion, source).shape();
-      } catch (IOException | RuntimeException e) {
-        throw Trouble.reading(source, conversion.storage(), e).refusal();
-      }
-    }
-
-    private Optional<String> unaccounted(Pair pair, InventoryEntry entry) {
-      if (entry.target() == null) {
-        return Optional.empty();
-      }
-      if (pair.files().size() != 1 || pair.sources().size() != 1) {
-        return Optional.of(
-            pair.files().isEmpty()
-                ? "the result lacks this file"
-                : "this file is listed more than once");
-      }
-      DataFile file = pair.files().get(0);
-      StructLikeWrapper partition = StructLikeWrapper.forType(reader.spec().partitionType());
-      if (!partition
-          .copyFor(file.partition())
-          .equals(
-              partition.copyFor(conversion.partitionValues().tuple(entry.file().partition())))) {
-        return Optional.of(
-            "the result has it in partition %s, not in %s"
-                .formatted(
-                    reader.spec().partitionToPath(file.partition()), entry.file().partition()));
-      }
-      if (file.recordCount() != entry.rows()) {
-        return Optional.of(
-            "it has %d rows, but the manifest says %d".formatted(entry.rows(), file.recordCount()));
-      }
-      if (!entry.rewritten() && file.fileSizeInBytes() != entry.file().size()) {
-        return Optional.of(
-            "it has %d bytes, but the manifest says %d"
-                .formatted(entry.file().size(), file.fileSizeInBytes()));
-      }
-      if (restat && !entry.file().unchanged(conversion.storage())) {
-        return Optional.of("it has been changed or deleted since the conversion");
-      }
-      if (restat
-          && entry.rewritten()
-          && conversion
-              .storage()
-              .stat(file.location())
-              .filter(copy -> copy.size() == file.fileSizeInBytes())
-              .isEmpty()) {
-        return Optional.of(
-            "its rewritten copy " + file.location() + " has been changed or deleted");
-      }
-      return Optional.empty();
-    }
   }
 }

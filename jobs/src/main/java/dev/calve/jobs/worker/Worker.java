@@ -29,6 +29,8 @@ public final class Worker {
     SparkConf sparkConf =
         new SparkConf()
             .setIfMissing("spark.app.name", "calve")
+            // By default Java's serializer describes every class anew after 100 objects.
+            .setIfMissing("spark.serializer.objectStreamReset", "2000")
             .set("spark.sql.session.timeZone", "UTC");
     Map<String, String> conf = conf(sparkConf);
     conf.forEach(

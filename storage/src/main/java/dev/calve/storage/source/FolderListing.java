@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,12 @@ public record FolderListing(
           "_delta_log|\\.hoodie|_spark_metadata|(delete_)?delta_\\d+_\\d+(_v?\\d+)*|base_-?\\d{7,}(_v\\d+)?");
 
   public static FolderListing of(Storage storage, Source source, Partition partition) {
+    return of(source, partition, storage::walk);
+  }
+
+  /** Sorts what a walk of the partition's folder reports. */
+  static FolderListing of(
+      Source source, Partition partition, BiConsumer<String, Consumer<StoredFile>> walk) {
     String folder = Locations.trimmed(partition.location());
     Layout layout = source.layoutOf(partition);
     List<SourceFile> files = new ArrayList<>();
@@ -78,7 +85,7 @@ public record FolderListing(
           }
         };
     if (!folder.isEmpty()) {
-      storage.walk(folder, sort);
+      walk.accept(folder, sort);
     }
     return new FolderListing(
         files,

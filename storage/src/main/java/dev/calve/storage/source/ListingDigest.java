@@ -21,4 +21,9 @@ public record ListingDigest(long files, long high, long low) implements Serializ
   public String text() {
     return files + ":" + HexFormat.of().toHexDigits(high) + HexFormat.of().toHexDigits(low);
   }
+
+  /** The number of files that a digest's text stands for. */
+  public static long filesOf(String text) {
+    return Long.parseLong(text.substring(0, text.indexOf(':')));
+  }
 }

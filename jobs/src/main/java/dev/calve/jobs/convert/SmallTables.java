@@ -1,0 +1,76 @@
+package dev.calve.jobs.convert;
+
+import dev.calve.core.Json;
+import dev.calve.core.job.ConvertJob;
+import dev.calve.core.job.ConvertJob.Result;
+import dev.calve.jobs.Conversion;
+import dev.calve.jobs.JobContext;
+import dev.calve.jobs.spread.InOneTask;
+import dev.calve.storage.source.FolderListing;
+import dev.calve.storage.source.ListingDigest;
+import dev.calve.storage.source.PartitionPages;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Converts a small table within one task. Many such tables then spread over the cluster, and none
+ * pays for a dozen stages.
+ */
+final class SmallTables {
+  /** The most files and partitions of a small table. 0 turns this off. */
+  static final String LIMIT = "calve.job.small-table-files";
+
+  private static final long MOST_BYTES = 32L << 20;
+
+  private static final class TooLarge extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  private SmallTables() {}
+
+  /** Empty if the table is not small, which shows before anything is read or written. */
+  static Optional<Result> convert(
+      JobContext job, ConvertJob request, Conversion conversion, Safeguards safeguards) {
+    long limit = job.site().number(LIMIT, 200);
+    if (limit == 0
+        || request.partitions().size() > 1
+        || (request.base() != null && ListingDigest.filesOf(request.base().listing()) > limit)) {
+      return Optional.empty();
+    }
+    job.step("converting");
+    String message = Json.text(request);
+    String answer =
+        job.inTask(
+            () -> {
+              try {
+                return Json.text(
+                    within(limit, Json.read(message, ConvertJob.class), conversion, safeguards));
+              } catch (TooLarge large) {
+                return "";
+              }
+            });
+    return answer.isEmpty() ? Optional.empty() : Optional.of(Json.read(answer, Result.class));
+  }
+
+  private static Result within(
+      long limit, ConvertJob request, Conversion conversion, Safeguards safeguards) {
+    if (request.partitions().stream()
+        .anyMatch(page -> PartitionPages.read(conversion.storage(), page).size() > limit)) {
+      throw new TooLarge();
+    }
+    AtomicLong files = new AtomicLong();
+    AtomicLong bytes = new AtomicLong();
+    return Converter.run(
+        new InOneTask(),
+        request,
+        conversion,
+        safeguards,
+        entry -> {
+          boolean counts = !entry.folder() && !FolderListing.isHidden(entry.name());
+          if (counts
+              && (files.incrementAndGet() > limit || bytes.addAndGet(entry.size()) > MOST_BYTES)) {
+            throw new TooLarge();
+          }
+        });
+  }
+}
