@@ -315,6 +315,28 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <!-- Lets the local runner's Spark start in half the time. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <phase>${dist.phase}</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-cp</argument>
+                <argument>${project.build.directory}/calve-jobs.jar${path.separator}${project.build.directory}/lib/*</argument>
+                <argument>dev.calve.jobs.worker.ClassArchive</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -16,6 +16,7 @@ import org.apache.hadoop.hive.metastore.api.HeartbeatRequest;
 import org.apache.hadoop.hive.metastore.api.LockComponent;
 import org.apache.hadoop.hive.metastore.api.LockLevel;
 import org.apache.hadoop.hive.metastore.api.LockRequest;
+import org.apache.hadoop.hive.metastore.api.LockResponse;
 import org.apache.hadoop.hive.metastore.api.LockState;
 import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.NoSuchLockException;
@@ -44,6 +45,7 @@ final class TableLock implements AutoCloseable {
   private final TableName name;
   private final String agent = AGENT + UUID.randomUUID();
   private final long id;
+  private final boolean grantedAtOnce;
   private final Thread heart = new Thread(this::beatUntilClosed, "calve-lock-heartbeat");
 
   static TableLock take(Metastore metastore, TableName name) {
@@ -66,23 +68,24 @@ final class TableLock implements AutoCloseable {
     table.setTablename(name.table());
     LockRequest request = new LockRequest(List.of(table), metastore.settings().user(), host());
     request.setAgentInfo(agent);
-    long granted;
+    LockResponse answer;
     try {
-      granted = request(request);
+      answer = request(request);
     } catch (GuardedUpdate.Unanswered lost) {
-      granted =
+      answer =
           locks().stream()
               .filter(lock -> agent.equals(lock.getAgentInfo()))
               .findFirst()
-              .map(ShowLocksResponseElement::getLockid)
+              .map(lock -> new LockResponse(lock.getLockid(), lock.getState()))
               .orElseGet(() -> request(request));
     }
-    this.id = granted;
+    this.id = answer.getLockid();
+    this.grantedAtOnce = answer.getState() == LockState.ACQUIRED;
   }
 
-  private long request(LockRequest request) {
+  private LockResponse request(LockRequest request) {
     synchronized (TURNS) {
-      return metastore.send("lock " + name, client -> client.lock(request)).getLockid();
+      return metastore.send("lock " + name, client -> client.lock(request));
     }
   }
 
@@ -103,7 +106,7 @@ final class TableLock implements AutoCloseable {
   private void await() {
     Duration timeout = metastore.settings().lockTimeout();
     Instant deadline = Instant.now().plus(timeout);
-    for (int attempt = 0; !acquired(); attempt++) {
+    for (int attempt = 0; !grantedAtOnce && !acquired(); attempt++) {
       List<ShowLocksResponseElement> locks = locks();
       // Our own heartbeat tells the time by the metastore's clock.
       long now =

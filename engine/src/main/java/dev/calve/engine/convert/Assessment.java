@@ -26,7 +26,7 @@ public final class Assessment {
   public static TableStatus of(Work work, Entry entry, TableStatus status) {
     List<Finding> findings = new ArrayList<>(Preflight.check(work, entry));
     Home home = Home.of(entry.table(), work.options()).orElseThrow();
-    work.jobs().warmUp();
+
     String scratch = work.jobs().scratchFolder();
     ConvertJob.Result result;
     try {

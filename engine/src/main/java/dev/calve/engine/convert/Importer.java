@@ -66,7 +66,7 @@ public final class Importer {
    */
   public Build fromHive(
       Entry entry, @Nullable Build earlier, Options options, List<Finding> preflight) {
-    work.jobs().warmUp();
+
     Build base = earlier != null && fits(earlier, entry, options) ? earlier : null;
     long era = record.journal().standing().era();
     String id = record.attempts().begin(base, true, era);

@@ -25,6 +25,7 @@ import dev.calve.engine.runner.JobClient;
 import dev.calve.engine.snapshot.Shadow;
 import dev.calve.engine.snapshot.Shadowing;
 import dev.calve.engine.watch.LostEntry;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -104,6 +105,10 @@ public final class Actions {
 
   private TableStatus onHive(Entry entry) {
     Action action = work.request().action();
+    if (EnumSet.of(Action.ASSESS, Action.MIGRATE, Action.SNAPSHOT).contains(action)
+        && !entry.table().view()) {
+      work.jobs().warmUp();
+    }
     Optional<MigrationRecord> record = MigrationRecord.of(work, entry.table());
     if (record.isPresent()
         && record.get().journal().standing().rollingBack()

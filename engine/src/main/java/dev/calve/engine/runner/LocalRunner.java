@@ -3,6 +3,7 @@ package dev.calve.engine.runner;
 import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.job.Mailbox;
+import dev.calve.core.job.WorkerJvm;
 import dev.calve.engine.EngineSettings;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -10,31 +11,16 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Runs Spark on this machine, in a JVM of its own. */
 final class LocalRunner implements JobRunner {
   private static final String CLASS_PATH = "calve.job.classpath";
-  private static final List<String> OPENED_FOR_SPARK =
-      List.of(
-          "java.lang",
-          "java.lang.invoke",
-          "java.lang.reflect",
-          "java.io",
-          "java.net",
-          "java.nio",
-          "java.util",
-          "java.util.concurrent",
-          "java.util.concurrent.atomic",
-          "sun.nio.ch",
-          "sun.nio.cs",
-          "sun.security.action",
-          "sun.util.calendar");
 
   private final EngineSettings settings;
   private final Path folder;
@@ -92,19 +78,12 @@ final class LocalRunner implements JobRunner {
               + CLASS_PATH
               + ".");
     }
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    OPENED_FOR_SPARK.forEach(
-        opened -> command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED"));
-    command.addAll(
-        List.of(
-            "-Xmx" + settings.conf().getOrDefault("spark.driver.memory", "2g"),
-            "-XX:+ExitOnOutOfMemoryError",
-            // Loading Spark would otherwise cause several full collections.
-            "-XX:MetaspaceSize=256m",
-            "-Duser.timezone=UTC",
-            "-Dfile.encoding=UTF-8",
-            "-Dlog4j2.configurationFile=calve-worker-log4j2.properties"));
+    List<String> command = WorkerJvm.command();
+    command.add("-Xmx" + settings.conf().getOrDefault("spark.driver.memory", "2g"));
+    // A JVM ignores an archive that was made for other jars, or by another JVM.
+    Optional.of(WorkerJvm.classArchive(classPath))
+        .filter(Files::exists)
+        .ifPresent(archive -> command.add("-XX:SharedArchiveFile=" + archive));
     Arrays.stream(
             settings
                 .conf()

@@ -16,9 +16,9 @@ import java.util.concurrent.atomic.AtomicLong;
  * Converts a small table within one task. Many such tables then spread over the cluster, and none
  * pays for a dozen stages.
  */
-final class SmallTables {
+public final class SmallTables {
   /** The most files and partitions of a small table. 0 turns this off. */
-  static final String LIMIT = "calve.job.small-table-files";
+  public static final String LIMIT = "calve.job.small-table-files";
 
   private static final long MOST_BYTES = 32L << 20;
 

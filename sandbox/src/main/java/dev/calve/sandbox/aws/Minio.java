@@ -39,6 +39,8 @@ public final class Minio implements AutoCloseable {
             Map.of(
                 "MINIO_UPDATE",
                 "off",
+                "MINIO_SCANNER_SPEED",
+                "slowest",
                 "MINIO_BROWSER",
                 "off",
                 "MINIO_CALLHOME_ENABLE",

@@ -1,0 +1,162 @@
+package dev.calve.jobs.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.calve.core.Json;
+import dev.calve.core.job.ConvertJob;
+import dev.calve.core.job.Envelope;
+import dev.calve.core.request.Calendar;
+import dev.calve.core.request.Options;
+import dev.calve.core.request.Timestamps;
+import dev.calve.core.request.VerifyLevel;
+import dev.calve.core.schema.HiveType;
+import dev.calve.core.table.Column;
+import dev.calve.core.table.HiveTable;
+import dev.calve.core.table.Layout;
+import dev.calve.core.table.Partition;
+import dev.calve.core.table.TableName;
+import dev.calve.jobs.JobContext;
+import dev.calve.jobs.Site;
+import dev.calve.jobs.convert.SmallTables;
+import dev.calve.storage.Storage;
+import dev.calve.storage.Storages;
+import dev.calve.storage.source.PartitionPages;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+
+/** Converts tiny tables in the folder that its argument names, for {@link ClassArchive}. */
+public final class Rehearsal {
+  private static final List<Column> COLUMNS =
+      HiveType.parse("struct<a:bigint,b:string,c:double,d:int,e:decimal(12,2),f:timestamp,g:date>")
+          .fields()
+          .stream()
+          .map(field -> new Column(field.name(), field.type().text(), null))
+          .toList();
+
+  private final JavaSparkContext spark;
+  private final String folder;
+
+  private Rehearsal(JavaSparkContext spark, String folder) {
+    this.spark = spark;
+    this.folder = folder;
+  }
+
+  public static void main(String[] args) throws IOException {
+    SparkConf conf =
+        new SparkConf()
+            .setMaster("local[2]")
+            .setAppName("calve")
+            .set("spark.ui.enabled", "false")
+            .set("spark.driver.host", "127.0.0.1")
+            .set("spark.local.dir", args[0]);
+    try (JavaSparkContext spark = new JavaSparkContext(conf)) {
+      new Rehearsal(spark, "file:" + Path.of(args[0]).toAbsolutePath()).run();
+    }
+    askAnEmptyBucket();
+    System.exit(0);
+  }
+
+  private void run() {
+    Site site = new Site(Map.of());
+    site.storage()
+        .write(
+            folder + "/text/p=1/rows",
+            "1,b,2.5,4,5.25,2024-03-01 10:00:00,2024-03-01\n".getBytes(StandardCharsets.UTF_8));
+    String copies =
+        convert(
+            site,
+            "org.apache.hadoop.mapred.TextInputFormat",
+            "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe",
+            folder + "/text",
+            folder + "/text/p=1");
+    for (Site any : List.of(site, new Site(Map.of(SmallTables.LIMIT, "0")))) {
+      convert(
+          any,
+          "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat",
+          "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe",
+          folder + "/text",
+          copies);
+    }
+  }
+
+  /** Returns the folder of the rewritten files. */
+  private String convert(
+      Site site, String inputFormat, String serde, String location, String files) {
+    String own = folder + "/" + UUID.randomUUID();
+    Layout layout =
+        new Layout(COLUMNS, inputFormat, "", serde, Map.of("field.delim", ","), List.of());
+    ConvertJob job =
+        new ConvertJob(
+            new HiveTable(
+                new TableName("db", "t"),
+                "EXTERNAL_TABLE",
+                false,
+                null,
+                location,
+                layout,
+                List.of(new Column("p", "int", null)),
+                Map.of()),
+            List.of(
+                PartitionPages.write(
+                    site.storage(),
+                    own,
+                    List.of(new Partition(List.of("1"), files, layout, Map.of())))),
+            new Options(
+                true, VerifyLevel.SAMPLE, Set.of(), Timestamps.AUTO, null, Calendar.AUTO, null),
+            false,
+            new ConvertJob.Output(
+                own, own + "/metadata", own + "/data", own + "/inventory", Map.of()),
+            null,
+            false,
+            false);
+    Envelope request = Json.read(Json.bytes(Envelope.of(job)), Envelope.class);
+    ConvertJob.Result result =
+        Envelope.of(Handlers.run(new JobContext(spark, site), request)).open(job.resultType());
+    requireNonNull(result.mirror(), () -> result.findings().toString());
+    return own + "/data";
+  }
+
+  /** Loads the S3 client, against a server of its own on loopback. */
+  private static void askAnEmptyBucket() throws IOException {
+    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          byte[] body = "<ListBucketResult/>".getBytes(StandardCharsets.UTF_8);
+          boolean head = exchange.getRequestMethod().equals("HEAD");
+          exchange.getRequestBody().readAllBytes();
+          exchange.sendResponseHeaders(head ? 404 : 200, head ? -1 : body.length);
+          if (!head) {
+            exchange.getResponseBody().write(body);
+          }
+          exchange.close();
+        });
+    server.start();
+    Map<String, String> variables =
+        Map.of(
+            "AWS_ENDPOINT_URL",
+            "http://127.0.0.1:" + server.getAddress().getPort(),
+            "AWS_REGION",
+            "us-east-1",
+            "AWS_ACCESS_KEY_ID",
+            "none",
+            "AWS_SECRET_ACCESS_KEY",
+            "none");
+    try (Storage storage = Storages.open(Map.of(), variables)) {
+      storage.children("s3://none/folder");
+      storage.read("s3://none/file");
+      storage.writeOnce("s3://none/file", new byte[1]);
+    } finally {
+      server.stop(0);
+    }
+  }
+}
