@@ -328,6 +328,8 @@
             </goals>
             <configuration>
               <executable>${java.home}/bin/java</executable>
+              <!-- Workers run without the archive too. -->
+              <successCodes>0,1</successCodes>
               <arguments>
                 <argument>-cp</argument>
                 <argument>${project.build.directory}/calve-jobs.jar${path.separator}${project.build.directory}/lib/*</argument>

@@ -23,6 +23,11 @@
       <version>${jackson.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
+    </dependency>
+    <dependency>
       <!-- Keeps Kafka's clients quiet in the demo. Tests choose their own logger. -->
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

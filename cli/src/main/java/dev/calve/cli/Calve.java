@@ -63,6 +63,7 @@ import picocli.CommandLine.Spec;
       PauseCommands.Pause.class,
       PauseCommands.Resume.class,
       DoctorCommand.class,
+      PrepareCommand.class,
       CompletionCommand.class,
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields

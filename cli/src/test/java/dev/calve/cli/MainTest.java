@@ -192,7 +192,8 @@ class MainTest {
             1,
             1024,
             null,
-            List.of(new Plan.ColumnPlan("ts", "timestamp", "timestamptz")));
+            List.of(new Plan.ColumnPlan("ts", "timestamp", "timestamptz")),
+            null);
     engine.with(status("sales.orders", Phase.HIVE).withPlan(plan));
     assertThat(engine.calve("migrate", "sales.orders", "--dry-run").out())
         .contains("2 partitions, 1,200 files, 4 KiB; rewrite 1 file (1 KiB)", "nothing was changed")

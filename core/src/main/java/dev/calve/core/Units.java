@@ -23,4 +23,14 @@ public final class Units {
   public static String count(long count, String noun) {
     return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
   }
+
+  /** As in "40s", "2m 5s" or "3h 20m". */
+  public static String span(long seconds) {
+    if (seconds < 60) {
+      return seconds + "s";
+    }
+    return seconds < 3600
+        ? seconds / 60 + "m " + seconds % 60 + "s"
+        : seconds / 3600 + "h " + seconds % 3600 / 60 + "m";
+  }
 }

@@ -22,6 +22,9 @@ public final class Engines {
   /** An engine that takes over, and closes, a catalog and a storage. */
   public static Engine over(EngineSettings settings, Catalog catalog, Storage storage) {
     return new Coordinator(
-        settings, catalog, storage, new JobClient(JobRunners.open(settings, storage), storage));
+        settings,
+        catalog,
+        storage,
+        new JobClient(JobRunners.open(settings, storage), storage, settings.workDir()));
   }
 }

@@ -17,6 +17,7 @@ import dev.calve.core.table.Partition;
 import dev.calve.core.table.TableName;
 import dev.calve.jobs.convert.Converter;
 import dev.calve.jobs.convert.Safeguards;
+import dev.calve.jobs.convert.SmallTables;
 import dev.calve.jobs.evolve.FrozenTable;
 import dev.calve.storage.source.PartitionPages;
 import java.nio.file.Path;
@@ -115,13 +116,30 @@ public final class Warehouse {
         properties);
   }
 
+  /** In Spark's stages, as a large table is, and within one task. The two must agree. */
   public ConvertJob.Result convert(Options options, Safeguards safeguards) {
-    String own = "file:" + folder.resolve(UUID.randomUUID().toString());
-    List<String> pages = List.of(PartitionPages.write(SITE.storage(), own, partitions));
+    ConvertJob.Result spread =
+        convert(new Site(Map.of(SmallTables.LIMIT, "0")), newHome(), options, safeguards);
+    ConvertJob.Result small = convert(SITE, newHome(), options, safeguards);
+    assertThat(small.plan()).isEqualTo(spread.plan());
+    assertThat(small.findings().stream().map(Finding::code))
+        .containsExactlyElementsOf(spread.findings().stream().map(Finding::code).toList());
+    assertThat(small.evidence() == null ? null : small.evidence().checksum())
+        .isEqualTo(spread.evidence() == null ? null : spread.evidence().checksum());
+    return spread;
+  }
+
+  private String newHome() {
+    return "file:" + folder.resolve(UUID.randomUUID().toString());
+  }
+
+  /** Writes under a given folder. */
+  public ConvertJob.Result convert(Site site, String own, Options options, Safeguards safeguards) {
+    List<String> pages = List.of(PartitionPages.write(SITE.storage(), newHome(), partitions));
     ConvertJob.Output output =
         new ConvertJob.Output(own, own + "/metadata", own + "/data", own + "/inventory", Map.of());
     return Converter.run(
-        job(),
+        new JobContext(job().spark(), site),
         new ConvertJob(table(), pages, options, false, output, null, false, false),
         safeguards);
   }

@@ -3,6 +3,7 @@ package dev.calve.storage;
 import dev.calve.core.CalveException;
 import dev.calve.core.finding.Finding;
 import java.io.EOFException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;
@@ -16,6 +17,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.iceberg.aws.s3.S3FileIO;
+import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
@@ -39,6 +41,7 @@ final class S3Store implements Store {
   static final Set<String> ARCHIVE_TIERS = Set.of("GLACIER", "DEEP_ARCHIVE");
   private static final String WRITER_TAG = "calve-write";
   private static final String UNSORTED_BUCKETS = "--x-s3";
+  private static final long READ_WHOLE = 512 << 10;
   private static final int NOT_FOUND = 404;
   private static final int CONFLICT = 409;
   private static final int PRECONDITION_FAILED = 412;
@@ -365,6 +368,18 @@ final class S3Store implements Store {
   @Override
   public SeekableInputStream open(String location) {
     return streams.newInputFile(whole(location)).newStream();
+  }
+
+  /** A reader makes three or four requests for a footer and a few columns, where one would do. */
+  @Override
+  public SeekableInputStream open(String location, long length) throws IOException {
+    if (length <= 0 || length > READ_WHOLE) {
+      return open(location);
+    }
+    InMemoryInputFile copy =
+        new InMemoryInputFile(
+            location, read(whole(location)).orElseThrow(FileNotFoundException::new));
+    return copy.newStream();
   }
 
   @Override

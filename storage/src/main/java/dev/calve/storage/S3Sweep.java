@@ -16,13 +16,15 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 
 /**
  * Lists many folders of one table with flat listings. It skips what lies between them, and stops as
- * soon as a request finishes fewer than two, when a listing for each is no dearer.
+ * soon as a request finishes only a few, since large folders are listed faster side by side.
  */
 final class S3Sweep {
   /** The order in which S3 lists keys. */
   private static final Comparator<String> KEY_ORDER =
       Comparator.comparing(
           (String key) -> key.getBytes(StandardCharsets.UTF_8), Arrays::compareUnsigned);
+
+  private static final int WORTH_GOING_ON = 8;
 
   private S3Sweep() {}
 
@@ -37,7 +39,7 @@ final class S3Sweep {
     TreeSet<String> open = new TreeSet<>(KEY_ORDER);
     open.addAll(prefixes);
     Map<String, List<S3Object>> whole = new HashMap<>();
-    for (int finished = 2; finished >= 2 && open.size() >= 2; ) {
+    for (int finished = WORTH_GOING_ON; finished >= WORTH_GOING_ON && open.size() >= 2; ) {
       // The key that equals the prefix is a folder marker.
       String from = open.first();
       ListObjectsV2Response page = after.apply(from);

@@ -37,6 +37,11 @@ interface Store extends Closeable {
   /** Throws {@code FileNotFoundException} if the store can tell at once that there is no file. */
   SeekableInputStream open(String location) throws IOException;
 
+  /** The same, given the length, or -1 where it is not known. */
+  default SeekableInputStream open(String location, long length) throws IOException {
+    return open(location);
+  }
+
   OutputStream create(String location) throws IOException;
 
   default List<Finding> findings(String folder) throws IOException {

@@ -85,7 +85,7 @@ final class WarehouseIO implements FileIO {
           location,
           store -> {
             try {
-              return store.open(location);
+              return store.open(location, length);
             } catch (FileNotFoundException | NoSuchFileException e) {
               throw missing();
             }

@@ -8,11 +8,14 @@ import dev.calve.core.finding.Finding;
 import dev.calve.sandbox.aws.Minio;
 import dev.calve.sandbox.process.Ports;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -165,5 +168,59 @@ class S3StorageTest extends StorageContract {
         .isInstanceOfSatisfying(
             CalveException.class,
             e -> assertThat(e.kind()).isEqualTo(CalveException.Kind.UNAVAILABLE));
+  }
+
+  @Test
+  void foldersListedTogetherHoldWhatEachHoldsAlone() {
+    String root = newFolder();
+    Map<String, Integer> sizes =
+        new TreeMap<>(
+            Map.of(
+                "p=1",
+                2,
+                "p=1-x",
+                1,
+                "p=1/inner",
+                1,
+                "p=10",
+                1,
+                "p=2 +ü",
+                2,
+                "p=\uD83D\uDE00",
+                1,
+                "p=\uFF21",
+                1,
+                "p=3",
+                1_010,
+                "p=4",
+                1,
+                "unregistered",
+                3));
+    sizes.forEach(
+        (name, count) ->
+            IntStream.range(0, count)
+                .parallel()
+                .forEach(i -> storage.write(root + "/" + name + "/f" + i, bytes("x"))));
+    sizes.remove("unregistered");
+    List<String> folders =
+        Stream.concat(
+                sizes.keySet().stream().map(name -> root + "/" + name),
+                Stream.of(root + "/p=0", newFolder(), "file:/elsewhere"))
+            .toList();
+
+    for (List<String> asked :
+        List.of(folders, folders.stream().filter(folder -> !folder.endsWith("p=3")).toList())) {
+      Map<String, List<StoredFile>> together = storage.walkTogether(root, asked);
+
+      assertThat(together)
+          .containsKeys(root + "/p=1", root + "/p=1/inner", root + "/p=2 +ü")
+          .doesNotContainKeys(root + "/p=3", root + "/p=0");
+      together.forEach(
+          (folder, entries) -> {
+            List<StoredFile> alone = new ArrayList<>();
+            storage.walk(folder, alone::add);
+            assertThat(entries).as(folder).containsExactlyElementsOf(alone);
+          });
+    }
   }
 }

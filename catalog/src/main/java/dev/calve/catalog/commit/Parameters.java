@@ -60,13 +60,6 @@ public final class Parameters {
     return fenced;
   }
 
-  /** Puts the provider back on an entry that calve converted, should someone have removed it. */
-  public static void keepFenced(Map<String, String> parameters) {
-    if (parameters.containsKey("calve.cutover")) {
-      parameters.put(PROVIDER, "iceberg");
-    }
-  }
-
   /** Puts the provider back in the entry of a table that calve converted, should it have gone. */
   public static void refence(Map<String, String> parameters) {
     if (parameters.containsKey("calve.record")) {

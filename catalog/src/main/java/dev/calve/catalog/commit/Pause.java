@@ -1,6 +1,7 @@
 package dev.calve.catalog.commit;
 
 import dev.calve.core.CalveException;
+import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Waiting between attempts. */
@@ -13,8 +14,12 @@ public final class Pause {
   /** Twice as long each time, with jitter. */
   public static void beforeAttempt(int attempt) {
     long limit = Math.min(LONGEST_MILLIS, FIRST_MILLIS << Math.min(attempt, 20));
+    of(Duration.ofMillis(ThreadLocalRandom.current().nextLong(limit / 2, limit)));
+  }
+
+  public static void of(Duration duration) {
     try {
-      Thread.sleep(ThreadLocalRandom.current().nextLong(limit / 2, limit));
+      Thread.sleep(duration.toMillis());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw CalveException.unavailable("Interrupted while waiting for the catalog.", e);

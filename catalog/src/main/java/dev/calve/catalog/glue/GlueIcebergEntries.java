@@ -48,7 +48,7 @@ final class GlueIcebergEntries {
     base.properties().keySet().stream()
         .filter(key -> key.startsWith(OWN_PROPERTIES) && !next.properties().containsKey(key))
         .forEach(parameters::remove);
-    Parameters.keepFenced(parameters);
+    Parameters.refence(parameters);
     TableInput.Builder table = describe(current, parameters, next, location);
     if (!Objects.equals(description(base), description(next))) {
       table.description(description(next));

@@ -43,6 +43,16 @@ final class IcebergEntries {
     return describe(table, staged, Pointer.of(staged));
   }
 
+  /** Iceberg to clients that know it, and the Hive table that it was to all others. */
+  static Table pointed(Table hive, TableMetadata staged, Map<String, String> marks) {
+    Table table = hive.deepCopy();
+    table.setTableType(Parameters.EXTERNAL_TABLE);
+    table.setParameters(Parameters.external(hive.getParameters()));
+    table.getParameters().putAll(marks);
+    Pointer.move(table.getParameters(), Pointer.of(staged));
+    return table;
+  }
+
   static Map<String, String> fence(Map<String, String> parameters, Map<String, String> marks) {
     Map<String, String> fenced = Parameters.fenced(parameters, marks);
     fenced.put(HANDLER, ICEBERG_CLASSES + "StorageHandler");
@@ -67,7 +77,7 @@ final class IcebergEntries {
         .filter(key -> !next.properties().containsKey(key))
         .forEach(key -> parameters.remove(parameterFor(key)));
     parameters.putAll(next.properties());
-    Parameters.keepFenced(parameters);
+
     parameters.remove("COLUMN_STATS_ACCURATE");
     Parameters.refence(parameters);
     if (next.propertyAsBoolean(

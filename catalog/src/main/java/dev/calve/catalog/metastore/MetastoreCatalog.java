@@ -4,6 +4,7 @@ import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Entry;
 import dev.calve.catalog.commit.EntryOperations;
 import dev.calve.catalog.commit.GuardedUpdate;
+import dev.calve.catalog.commit.Pause;
 import dev.calve.catalog.commit.Pointer;
 import dev.calve.catalog.commit.Versions;
 import dev.calve.core.CalveException;
@@ -25,6 +26,7 @@ import java.util.function.UnaryOperator;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.FileIO;
@@ -166,10 +168,26 @@ public final class MetastoreCatalog implements Catalog {
             found
                 .filter(table -> Definitions.entry(table).version().equals(expected.version()))
                 .isPresent();
+    boolean renames =
+        metastore.settings().swapsByRename() && !expected.table().partitionKeys().isEmpty();
+    if (!renames && !metastore.settings().fenceDelay().isZero()) {
+      locked(
+          name,
+          lock ->
+              toIceberg(
+                  lock,
+                  name,
+                  Pointer.of(staged),
+                  unchanged,
+                  hive -> IcebergEntries.pointed(hive, staged, marks)));
+      Pause.of(metastore.settings().fenceDelay());
+      fence(name, marks);
+      return;
+    }
     locked(
         name,
         lock -> {
-          if (metastore.settings().swapsByRename() && !expected.table().partitionKeys().isEmpty()) {
+          if (renames) {
             Table hive = guarded(name, unchanged);
             Table keyless = hive.deepCopy();
             keyless.unsetPartitionKeys();
@@ -183,6 +201,26 @@ public final class MetastoreCatalog implements Catalog {
                 unchanged,
                 hive -> IcebergEntries.converted(hive, staged, marks));
           }
+        });
+  }
+
+  /** Iceberg's writers may have committed since the swap, so it starts from what is current. */
+  private void fence(TableName name, Map<String, String> marks) {
+    locked(
+        name,
+        lock -> {
+          String location = require(name).getParameters().getOrDefault(Pointer.CURRENT, "");
+          toIceberg(
+              lock,
+              name,
+              location,
+              at(location),
+              table -> {
+                Table fenced =
+                    IcebergEntries.converted(table, TableMetadataParser.read(io, location), marks);
+                fenced.getParameters().remove(Pointer.PREVIOUS, location);
+                return fenced;
+              });
         });
   }
 

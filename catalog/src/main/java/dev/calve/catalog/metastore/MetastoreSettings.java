@@ -130,6 +130,12 @@ final class MetastoreSettings {
     return all.conf(key).map(text -> time(key, text)).orElse(Duration.ofMinutes(3));
   }
 
+  /** How long the fence follows the swap. Zero makes both one update. */
+  Duration fenceDelay() {
+    String key = "calve.metastore.fence-delay";
+    return all.conf(key).map(text -> time(key, text)).orElse(Duration.ZERO);
+  }
+
   /** Never more than the server hands out in one call. */
   int pageSize() {
     return Stream.of("batch.retrieve.max", "limit.partition.request")

@@ -16,7 +16,6 @@ import java.util.Objects;
  * the decision is empty where no policy was given.
  */
 record Assessed(TableStatus status, Readiness readiness, Plan plan, String decision) {
-  private static final Plan NO_PLAN = new Plan(Plan.Strategy.NONE, 0, 0, 0, 0, 0, null, List.of());
 
   static List<Assessed> largestFirst(List<TableStatus> statuses, boolean withPolicy) {
     return statuses.stream()
@@ -25,7 +24,7 @@ record Assessed(TableStatus status, Readiness readiness, Plan plan, String decis
                 new Assessed(
                     s,
                     Readiness.of(s),
-                    Objects.requireNonNullElse(s.plan(), NO_PLAN),
+                    Objects.requireNonNullElse(s.plan(), Plan.NONE),
                     withPolicy ? Objects.requireNonNullElse(s.summary(), "") : ""))
         .sorted(
             Comparator.comparingLong((Assessed a) -> -a.plan.bytes()).thenComparing(Assessed::name))
@@ -38,6 +37,10 @@ record Assessed(TableStatus status, Readiness readiness, Plan plan, String decis
 
   String owner() {
     return Objects.requireNonNullElse(status.owner(), "");
+  }
+
+  String time() {
+    return plan.estimatedSeconds() == null ? "" : Units.span(plan.estimatedSeconds());
   }
 
   String lastWrite() {
@@ -54,12 +57,19 @@ record Assessed(TableStatus status, Readiness readiness, Plan plan, String decis
           .toList();
     }
 
-    /** As in "3 GiB, of which 1 GiB to rewrite"; empty if nothing was measured. */
+    /** As in "3 GiB, of which 1 GiB to rewrite, about 2m 5s"; empty if nothing was measured. */
     String size() {
       long bytes = tables.stream().mapToLong(t -> t.plan().bytes()).sum();
       long rewrite = tables.stream().mapToLong(t -> t.plan().bytesToRewrite()).sum();
+      long seconds =
+          tables.stream()
+              .map(t -> t.plan().estimatedSeconds())
+              .filter(Objects::nonNull)
+              .mapToLong(Long::longValue)
+              .sum();
       return (bytes == 0 ? "" : Units.bytes(bytes))
-          + (rewrite == 0 ? "" : ", of which %s to rewrite".formatted(Units.bytes(rewrite)));
+          + (rewrite == 0 ? "" : ", of which %s to rewrite".formatted(Units.bytes(rewrite)))
+          + (bytes == 0 || seconds == 0 ? "" : ", about " + Units.span(seconds));
     }
   }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -37,7 +38,8 @@ final class CsvReport {
         "findings",
         "messages",
         "remedies",
-        "policy");
+        "policy",
+        "estimated_seconds");
     for (Assessed table : tables) {
       Plan plan = table.plan();
       TableStatus status = table.status();
@@ -57,7 +59,8 @@ final class CsvReport {
           StatusText.codes(status),
           joined(status, Finding::message),
           joined(status, Finding::remedy),
-          table.decision());
+          table.decision(),
+          Objects.toString(plan.estimatedSeconds(), ""));
     }
     return csv.toString();
   }

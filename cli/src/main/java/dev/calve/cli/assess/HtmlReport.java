@@ -48,6 +48,7 @@ final class HtmlReport {
       String files,
       String size,
       String rewrite,
+      String time,
       String lastWrite,
       String decision,
       List<Note> notes) {}
@@ -103,6 +104,7 @@ final class HtmlReport {
         measured ? TextTable.number(plan.files()) : "",
         measured ? Units.bytes(plan.bytes()) : "",
         plan.bytesToRewrite() == 0 ? "" : Units.bytes(plan.bytesToRewrite()),
+        table.time(),
         table.lastWrite(),
         table.decision(),
         table.status().findings().stream()

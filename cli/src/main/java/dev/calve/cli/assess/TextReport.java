@@ -37,7 +37,7 @@ final class TextReport {
   static List<String> lines(List<Assessed> tables, List<ClientSettings> clients) {
     TextTable overview =
         new TextTable()
-            .alignRight(3, 4, 5, 6)
+            .alignRight(3, 4, 5, 6, 7)
             .row(
                 "TABLE",
                 "READINESS",
@@ -46,6 +46,7 @@ final class TextReport {
                 "FILES",
                 "SIZE",
                 "TO REWRITE",
+                "TIME",
                 "LAST WRITE");
     for (Assessed table : tables) {
       Plan plan = table.plan();
@@ -60,6 +61,7 @@ final class TextReport {
             TextTable.number(plan.files()),
             Units.bytes(plan.bytes()),
             Units.bytes(plan.bytesToRewrite()),
+            table.time(),
             table.lastWrite());
       }
     }

@@ -1,5 +1,6 @@
 package dev.calve.cli.terminal;
 
+import dev.calve.core.Units;
 import dev.calve.core.status.Progress;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.TableName;
@@ -93,16 +94,7 @@ public final class ProgressMeter implements AutoCloseable {
     return count
         + ", "
         + rate
-        + (left <= 0 ? "" : ", " + span((long) Math.ceil(left / perSecond)) + " left");
-  }
-
-  private static String span(long seconds) {
-    if (seconds < 60) {
-      return seconds + "s";
-    }
-    return seconds < 3600
-        ? seconds / 60 + "m " + seconds % 60 + "s"
-        : seconds / 3600 + "h " + seconds % 3600 / 60 + "m";
+        + (left <= 0 ? "" : ", " + Units.span((long) Math.ceil(left / perSecond)) + " left");
   }
 
   @Override

@@ -66,13 +66,16 @@ public final class StatusText {
         };
     List<String> lines = new ArrayList<>();
     lines.add(
-        "%sPlan: %s, %s, %s; %s."
+        "%sPlan: %s, %s, %s; %s%s."
             .formatted(
                 INDENT,
                 Units.count(plan.partitions(), "partition"),
                 Units.count(plan.files(), "file"),
                 Units.bytes(plan.bytes()),
-                fate));
+                fate,
+                plan.estimatedSeconds() == null
+                    ? ""
+                    : "; about " + Units.span(plan.estimatedSeconds())));
     if (!plan.columns().isEmpty()) {
       TextTable columns = new TextTable().row("COLUMN", "HIVE", "ICEBERG");
       plan.columns().forEach(c -> columns.row(c.name(), c.hiveType(), c.icebergType()));

@@ -51,7 +51,7 @@ class AssessCommandTest {
 
   private static Plan plan(Plan.Strategy strategy, long bytes, long rewrite) {
     return new Plan(
-        strategy, 3, 12, bytes, Long.signum(rewrite), rewrite, Instant.EPOCH, List.of());
+        strategy, 3, 12, bytes, Long.signum(rewrite), rewrite, Instant.EPOCH, List.of(), 125L);
   }
 
   @Test
@@ -59,7 +59,7 @@ class AssessCommandTest {
     assertThat(engine.calve("assess").out())
         .containsSubsequence(
             "sales.large", "sales.text", "sales.small", "Remedy: Convert its tables.")
-        .containsPattern("Needs a rewrite: +1 table +3 MiB, of which 1 MiB to rewrite")
+        .containsPattern("Needs a rewrite: +1 table +3 MiB, of which 1 MiB to rewrite, about 2m 5s")
         .contains(
             "spark_catalog.type=hive",
             "hive.metastore.uri=thrift://127.0.0.1:9083",
@@ -105,6 +105,7 @@ class AssessCommandTest {
         .extracting(r -> r.get("readiness"))
         .containsExactly("ready", "rewrite", "ready", "iceberg", "blocked", "failed");
     assertThat(rows.get(1).get("bytes_to_rewrite")).isEqualTo("1048576");
+    assertThat(rows.get(1).get("estimated_seconds")).isEqualTo("125");
     assertThat(rows.get(4).get("messages")).isEqualTo("'" + ODD);
   }
 

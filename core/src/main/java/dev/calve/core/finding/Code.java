@@ -94,6 +94,7 @@ public enum Code {
   METADATA_LOST(Weight.FIRM),
   REVERTED_TO_HIVE(Weight.RISK),
   ENTRY_DROPPED(Weight.FIRM),
+  RENAMED(Weight.FIRM),
   CANNOT_ROLL_BACK(Weight.FIRM),
   WRITES_DISCARDED(Weight.FIRM),
   FILES_SHARED(Weight.FIRM),

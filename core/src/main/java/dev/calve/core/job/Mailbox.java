@@ -1,6 +1,7 @@
 package dev.calve.core.job;
 
 import java.time.Duration;
+import java.util.Optional;
 
 /**
  * The folder through which a coordinator and one worker talk. The coordinator writes {@code inbox/}
@@ -33,6 +34,13 @@ public record Mailbox(String folder) {
 
   public String request(String job) {
     return inbox() + "/" + job + ".json";
+  }
+
+  /** The job of a file in the inbox, unless that file is still being written. */
+  public static Optional<String> jobOf(String name) {
+    return name.endsWith(".json") && !name.startsWith(".")
+        ? Optional.of(name.substring(0, name.lastIndexOf('.')))
+        : Optional.empty();
   }
 
   public String progress(String job) {

@@ -6,7 +6,11 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What a conversion does, or did, with a table. */
+/**
+ * What a conversion does, or did, with a table.
+ *
+ * @param estimatedSeconds how long it would take; only in an assessment
+ */
 public record Plan(
     Strategy strategy,
     long partitions,
@@ -15,10 +19,11 @@ public record Plan(
     long filesToRewrite,
     long bytesToRewrite,
     @Nullable Instant lastWrite,
-    List<ColumnPlan> columns) {
+    List<ColumnPlan> columns,
+    @Nullable Long estimatedSeconds) {
 
   /** For a table that was refused before its files were looked at. */
-  public static final Plan NONE = new Plan(Strategy.NONE, 0, 0, 0, 0, 0, null, List.of());
+  public static final Plan NONE = new Plan(Strategy.NONE, 0, 0, 0, 0, 0, null, List.of(), null);
 
   /** This plan for further files, counted together with the plan for those before them. */
   public Plan after(Plan earlier) {
@@ -31,7 +36,8 @@ public record Plan(
         rewritten,
         Math.min(bytes, bytesToRewrite + earlier.bytesToRewrite),
         lastWrite,
-        columns);
+        columns,
+        null);
   }
 
   /** What becomes of the files. */

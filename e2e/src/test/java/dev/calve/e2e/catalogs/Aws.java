@@ -20,14 +20,14 @@ import software.amazon.awssdk.services.glue.model.Column;
 import software.amazon.awssdk.services.glue.model.StorageDescriptor;
 
 /** moto as Glue, and MinIO or moto as S3. Tables lie in the bucket {@code lake}. */
-final class Aws implements AutoCloseable {
-  final Moto moto = new Moto(Lake.folder("moto"));
+public final class Aws implements AutoCloseable {
+  public final Moto moto = new Moto(Lake.folder("moto"));
   final Optional<Minio> minio;
-  final Map<String, String> environment;
-  final Storage storage;
-  final GlueClient glue;
+  public final Map<String, String> environment;
+  public final Storage storage;
+  public final GlueClient glue;
 
-  Aws(boolean withMinio) {
+  public Aws(boolean withMinio) {
     minio = withMinio ? Optional.of(new Minio(Lake.folder("minio"), "lake")) : Optional.empty();
     environment =
         Map.of(
@@ -50,7 +50,7 @@ final class Aws implements AutoCloseable {
             .build();
   }
 
-  void createDatabase(String name) {
+  public void createDatabase(String name) {
     glue.createDatabase(r -> r.databaseInput(d -> d.name(name).locationUri("s3://lake/" + name)));
   }
 

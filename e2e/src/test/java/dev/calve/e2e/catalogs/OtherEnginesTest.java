@@ -6,13 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
 import dev.calve.core.finding.Code;
+import dev.calve.core.request.Action;
+import dev.calve.core.request.Options;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.TableName;
 import dev.calve.e2e.harness.Calve;
+import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +68,7 @@ class OtherEnginesTest {
     aws = new Aws(true);
     String hive =
         "connector.name=hive\nhive.timestamp-precision=MICROSECONDS\nhive.security=allow-all\n";
-    String iceberg = "connector.name=iceberg\n";
+    String iceberg = "connector.name=iceberg\niceberg.remove_orphan_files.min-retention=0s\n";
     String thrift =
         "hive.metastore.uri=" + Lake.metastore().uri() + "\nhive.metastore-timeout=5m\n";
     trino =
@@ -245,5 +249,31 @@ class OtherEnginesTest {
       assertThat(PyIceberg.read(metadata, PYTHON_FILTERS, aws.environment))
           .isEqualTo(BEFORE.get(table).subList(0, PYTHON_FILTERS.size()));
     }
+  }
+
+  @Test
+  void nothingThatTrinoDropsOrCleansUpIsASourceFile() {
+    db.sql(
+        "CREATE TABLE ${db}.dropped STORED AS PARQUET PARTITIONED BY (dt) AS SELECT 1 AS id, 'a' AS dt");
+    String table = db.table("dropped");
+    Path folder = db.folder().resolve("dropped");
+    Map<Path, String> files = Checksums.of(folder);
+
+    assertThat(Lake.run(Action.SNAPSHOT, table, Options.DEFAULTS).phase())
+        .isEqualTo(Phase.SHADOWING);
+    trino.sql("DROP TABLE metastore_iceberg." + table + "_iceberg");
+    assertThat(Lake.run(Action.MIGRATE, table, Options.DEFAULTS).phase())
+        .isEqualTo(Phase.CONVERTED);
+    trino.sql(
+        "ALTER TABLE metastore_iceberg."
+            + table
+            + " EXECUTE remove_orphan_files(retention_threshold => '0s')");
+    assertThat(trino.sql("SELECT id FROM metastore." + table)).containsExactly("[1]");
+    trino.sql("DROP TABLE metastore_iceberg." + table);
+
+    assertThat(Checksums.of(folder)).isEqualTo(files);
+    assertThat(Lake.run(Action.ROLLBACK, table, Options.DEFAULTS).phase())
+        .isEqualTo(Phase.ROLLED_BACK);
+    assertThat(db.sql("SELECT * FROM " + table).lines()).containsExactly("1|a");
   }
 }

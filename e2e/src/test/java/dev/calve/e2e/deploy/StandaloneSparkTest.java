@@ -1,7 +1,9 @@
 package dev.calve.e2e.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.calve.core.Json;
 import dev.calve.e2e.harness.Calve;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
@@ -10,12 +12,15 @@ import dev.calve.sandbox.process.Child;
 import dev.calve.sandbox.process.Folders;
 import dev.calve.sandbox.process.Ports;
 import dev.calve.sandbox.product.Launcher;
+import dev.calve.sandbox.product.Service;
 import dev.calve.sandbox.spark.Rows;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,9 +45,7 @@ class StandaloneSparkTest {
 
   @Test
   void convertsOnBothWorkersAndOutlivesAnExecutor() throws IOException {
-    int port = Ports.free();
-    String master = "spark://127.0.0.1:" + port;
-    daemon("master", "master.Master", "--port", String.valueOf(port)).awaitPort(port);
+    String master = startMaster();
     List<Child> workers = new ArrayList<>();
     for (String name : List.of("one", "two")) {
       workers.add(
@@ -74,6 +77,7 @@ class StandaloneSparkTest {
                     "--allow-rewrite",
                     "--verify",
                     "full",
+                    "--conf=calve.job.small-table-files=0",
                     "--json"));
     migrate.child().await("both workers ran tasks", () -> ranTasks("one") && ranTasks("two"));
     assertThat(workers.get(0).process().children().filter(ProcessHandle::destroyForcibly).count())
@@ -103,6 +107,101 @@ class StandaloneSparkTest {
     assertThat(result.out())
         .containsPattern(
             "failed +runner .*ClassNotFoundException: no.such.Serializer. Its log is /");
+  }
+
+  @Test
+  void aDriverThatWaitsOnTheClusterIsKilledAtItsTimeLimit() throws IOException {
+    String master = startMaster();
+
+    Calve.Result result =
+        calve(master)
+            .run(
+                "doctor",
+                "--conf=spark.submit.deployMode=cluster",
+                "--conf=calve.runner.start-timeout=20s")
+            .expect(1);
+
+    assertThat(result.out()).contains("did not start within 20s");
+    assertThat(daemons.get(0).logged()).containsPattern("Kill request for driver-\\S+ submitted");
+  }
+
+  @Test
+  void aRestartedServiceFindsItsWorkerAndTheJobThatWasRunning() throws IOException {
+    Database database = Lake.database("rejoined");
+    database.sql("CREATE TABLE ${db}.t STORED AS PARQUET AS SELECT 1 AS id");
+    Path data = folder.resolve("data");
+    Path attempts =
+        database.folder().resolve("t-calve/" + database.table("t") + "/records/attempts");
+    List<ProcessHandle> orphans;
+    try (Service first = serve(data)) {
+      assertThat(
+              first
+                  .post(
+                      "/api/v1/requests",
+                      Json.text(Map.of("table", database.table("t"), "action", "migrate")))
+                  .statusCode())
+          .isEqualTo(202);
+      await()
+          .atMost(Duration.ofMinutes(5))
+          .pollInterval(Duration.ofMillis(10))
+          .until(
+              () -> {
+                File[] mailboxes = folder.resolve("runner/mailboxes").toFile().listFiles();
+                return mailboxes != null
+                    && Stream.of(mailboxes)
+                        .anyMatch(mailbox -> new File(mailbox, "heartbeat").exists());
+              });
+      List<ProcessHandle> service = first.child().process().children().toList();
+      orphans = service.get(0).descendants().toList();
+      service.forEach(ProcessHandle::destroyForcibly);
+      first.child().process().onExit().join();
+    }
+    String[] killed = attempts.toFile().list();
+    assertThat(killed).hasSize(1);
+    assertThat(attempts.resolve(killed[0] + "/build.json")).doesNotExist();
+
+    try (Service second = serve(data)) {
+      second
+          .child()
+          .await(
+              "the request was done",
+              () ->
+                  second
+                      .get("/api/v1/tables/" + database.table("t"))
+                      .path("phase")
+                      .asText()
+                      .equals("converted"));
+
+      assertThat(attempts.resolve(killed[0] + "/build.json")).as("the first job's build").exists();
+      assertThat(
+              second
+                  .child()
+                  .process()
+                  .descendants()
+                  .map(child -> child.info().commandLine().orElse("")))
+          .as("no second worker")
+          .noneMatch(line -> line.contains("SparkSubmit"));
+      assertThat(database.sql("SELECT * FROM ice.${db}.t").lines()).containsExactly("1");
+    } finally {
+      orphans.forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+
+  private Service serve(Path data) throws IOException {
+    Calve calve = calve("local[1]");
+    int port = Ports.free();
+    ProcessBuilder program =
+        Launcher.calve(
+            calve.script(), List.of("serve", "--port", "" + port, "--data-dir", data.toString()));
+    program.environment().putAll(calve.environment());
+    program.environment().put("CALVE_LEASE", "5s");
+    return Service.start(program, port, folder.resolve("service-" + port + ".log"));
+  }
+
+  private String startMaster() throws IOException {
+    int port = Ports.free();
+    daemon("master", "master.Master", "--port", String.valueOf(port)).awaitPort(port);
+    return "spark://127.0.0.1:" + port;
   }
 
   private Calve calve(String master) throws IOException {

@@ -2,67 +2,73 @@ package dev.calve.e2e.live;
 
 import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
-import dev.calve.e2e.harness.Lake;
 import dev.calve.engine.Engine;
 import dev.calve.engine.EngineSettings;
 import dev.calve.engine.Engines;
 import dev.calve.storage.Storage;
 import dev.calve.storage.Storages;
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
-import java.util.Map;
 import java.util.Set;
-import org.apache.iceberg.TableOperations;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import org.apache.iceberg.io.FileIO;
 
 /**
- * Injects a death into an engine that works on the real metastore and real files. From the chosen
- * write on, every call fails, so that no clean-up runs, just as in a killed process. A death after
- * a write is also a reply that never arrived.
+ * Injects a death into an engine that works on a real catalog and real files. From the chosen write
+ * on, every call fails, so that no clean-up runs, just as in a killed process. A write is a call to
+ * the storage, or a request on the catalog's wire, whose reply is then lost.
  */
 final class Faults implements AutoCloseable {
-  private static final Set<String> WRITES =
-      Set.of(
-          "write",
-          "writeOnce",
-          "delete",
-          "createFolderLike",
-          "newOutputFile",
-          "deleteFile",
-          "cutOver",
-          "register",
-          "unregister",
-          "replacePartitions",
-          "restore",
-          "commit");
+  private static final Set<String> STORAGE_WRITES =
+      Set.of("write", "writeOnce", "delete", "createFolderLike", "newOutputFile", "deleteFile");
+  private static final Pattern CATALOG_WRITE =
+      Pattern.compile(
+          "(?s)^.{8}(alter|create|drop|add)_(table|partitions)|AWSGlue\\.(Batch)?(Update|Create|Delete)");
+
+  /** A lock that stayed would hold up each next run until it counts as abandoned. */
+  private static final Pattern UNLOCK = Pattern.compile("(?s)^.{8}(unlock|set_ugi)");
 
   /** Not an exception, so that nothing handles it. */
   static final class Death extends Error {
     private static final long serialVersionUID = 1L;
   }
 
+  private final CatalogWire wire;
   private final Engine engine;
   private volatile Thread victim;
-  private int left;
   private boolean dead;
+  private int left;
+  private int catalogDeaths;
 
-  Faults() {
-    EngineSettings settings = Lake.settings(Lake.metastore().uri(), Map.of(), Map.of());
-    Storage storage = guard(Storage.class, Storages.open(settings.conf(), settings.environment()));
+  /**
+   * @param settings for a catalog at a given port
+   */
+  Faults(int catalogPort, IntFunction<EngineSettings> settings) {
+    wire = new CatalogWire(catalogPort, this::judge);
+    EngineSettings own = settings.apply(wire.port());
+    Storage storage = guard(Storage.class, Storages.open(own.conf(), own.environment()));
     engine =
         Engines.over(
-            settings,
+            own,
             guard(
                 Catalog.class,
-                Catalogs.open(
-                    settings.catalog(), settings.conf(), settings.environment(), storage)),
+                Catalogs.open(own.catalog(), own.conf(), own.environment(), storage)),
             storage);
   }
 
   Engine engine() {
     return engine;
+  }
+
+  /** How many deaths since the last call came with a write to the catalog. */
+  synchronized int takeCatalogDeaths() {
+    int deaths = catalogDeaths;
+    catalogDeaths = 0;
+    return deaths;
   }
 
   /**
@@ -72,19 +78,39 @@ final class Faults implements AutoCloseable {
    * @return whether the fault fired, which it does unless the steps end first
    */
   boolean dieAt(int point, Runnable steps) {
-    left = point;
-    dead = false;
+    synchronized (this) {
+      left = point;
+      dead = false;
+    }
     victim = Thread.currentThread();
     try {
       steps.run();
     } catch (Death | RuntimeException e) {
-      if (!dead) {
+      if (!died()) {
         throw e;
       }
     } finally {
       victim = null;
     }
+    return died();
+  }
+
+  private synchronized boolean died() {
     return dead;
+  }
+
+  private synchronized CatalogWire.Fate judge(String request) {
+    if (victim == null || UNLOCK.matcher(request).find()) {
+      return CatalogWire.Fate.PASSES;
+    }
+    boolean write = CATALOG_WRITE.matcher(request).find();
+    dead |= write && left == 0;
+    if (dead) {
+      return CatalogWire.Fate.LOST;
+    }
+    dead = write && --left == 0;
+    catalogDeaths += dead ? 1 : 0;
+    return dead ? CatalogWire.Fate.REPLY_LOST : CatalogWire.Fate.PASSES;
   }
 
   private <T> T guard(Class<T> type, T real) {
@@ -96,21 +122,26 @@ final class Faults implements AutoCloseable {
               boolean watched =
                   Thread.currentThread().equals(victim)
                       && !Arrays.toString(arguments).contains("/mailboxes/");
-              boolean write = watched && WRITES.contains(method.getName());
+              boolean write = watched && STORAGE_WRITES.contains(method.getName());
               if (watched) {
-                dieIf(write && left == 0);
+                before(write);
               }
               Object result = call(real, method, arguments);
               if (write) {
-                dieIf(--left == 0);
+                after();
               }
-              return result instanceof TableOperations operations
-                      && method.getName().equals("operations")
-                  ? guard(TableOperations.class, operations)
-                  : result instanceof FileIO io && type == Storage.class
-                      ? guard(FileIO.class, io)
-                      : result;
+              return result instanceof FileIO io && type == Storage.class
+                  ? guard(FileIO.class, io)
+                  : result;
             }));
+  }
+
+  private synchronized void before(boolean write) {
+    dieIf(write && left == 0);
+  }
+
+  private synchronized void after() {
+    dieIf(--left == 0);
   }
 
   private void dieIf(boolean due) {
@@ -129,7 +160,9 @@ final class Faults implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    engine.close();
+  public void close() throws IOException {
+    try (wire) {
+      engine.close();
+    }
   }
 }

@@ -46,6 +46,22 @@ class LiveWritersTest {
 
   @Test
   void aWriterThatNeverPausesLosesNothingAndTheNameAlwaysAnswers() throws Exception {
+    migrateBesideAWriterAndAReader(Lake.engine(), true);
+  }
+
+  @Test
+  void withADelayedFenceNotEvenTheQueryThatSpansTheSwapFails() throws Exception {
+    try (Engine engine =
+        Lake.openEngine(
+            Lake.metastore().uri(), Map.of("calve.metastore.fence-delay", "5s"), Map.of())) {
+      migrateBesideAWriterAndAReader(engine, false);
+    }
+    assertThatThrownBy(() -> Lake.oldSpark().sql("SELECT * FROM " + orders.name()))
+        .isInstanceOf(SqlFailure.class);
+  }
+
+  private void migrateBesideAWriterAndAReader(Engine engine, boolean fencedAtOnce)
+      throws Exception {
     Orders.template(4);
     AtomicBoolean done = new AtomicBoolean();
     AtomicLong landed = new AtomicLong(FIRST_ROWS.size());
@@ -70,7 +86,7 @@ class LiveWritersTest {
                 } catch (SqlFailure failure) {
                   // Spark reads the entry twice for one query, and the fence stops a query that it
                   // began to plan as Hive's.
-                  assertThat(beganAsHive && orders.entry().iceberg())
+                  assertThat(fencedAtOnce && beganAsHive && orders.entry().iceberg())
                       .as("only the query that spans the swap may fail: %s", failure)
                       .isTrue();
                 }
@@ -78,7 +94,7 @@ class LiveWritersTest {
               return counts;
             });
 
-    orders.run(Action.MIGRATE);
+    orders.on(engine).run(Action.MIGRATE);
     done.set(true);
     writer.get();
 

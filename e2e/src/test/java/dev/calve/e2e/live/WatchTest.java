@@ -19,8 +19,11 @@ import dev.calve.storage.Storages;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What gets past the fence is noticed, and mended. */
 class WatchTest {
@@ -161,5 +164,44 @@ class WatchTest {
     expect(orders.status(), Phase.CONVERTED, Code.METADATA_LOST);
     expect(orders.run(Action.SYNC), Phase.CONVERTED);
     assertThat(orders.rows()).isEqualTo(FIRST_ROWS);
+  }
+
+  /** What Spark's {@code saveAsTable} does in overwrite mode. */
+  @Test
+  void aTableThatIsDroppedAndCreatedAgainIsNeitherConvertedNorReplacedUnasked() {
+    Orders managed = Orders.named();
+    String create = "CREATE TABLE ${t} USING parquet AS SELECT %d AS id";
+    managed.sql(create.formatted(1));
+    managed.converted().sql("INSERT INTO ${t} VALUES (2)", "DROP TABLE ice.${t}");
+    Folders.delete(managed.folder());
+    managed.sql(create.formatted(3));
+
+    for (Action action : List.of(Action.MIGRATE, Action.SYNC, Action.ROLLBACK)) {
+      expect(managed.run(action), Phase.BLOCKED, Code.REVERTED_TO_HIVE);
+    }
+    assertThat(managed.rows()).containsExactly("3");
+    expect(managed.run(Action.MIGRATE, false, Code.REVERTED_TO_HIVE), Phase.CONVERTED);
+    assertThat(managed.rows()).containsExactly("3");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"SYNC, CONVERTED", "ROLLBACK, ROLLED_BACK"})
+  void anEntryDroppedWithItsIcebergFolderComesBackFromTheRecord(Action action, Phase phase) {
+    orders.converted().sql("DROP TABLE ice.${t}");
+    Folders.delete(orders.home().resolve("iceberg"));
+
+    expect(orders.run(action), phase);
+
+    assertThat(orders.rows()).isEqualTo(FIRST_ROWS);
+  }
+
+  @Test
+  void aRenamedTableGetsNoSecondEntryUnderItsOldName() {
+    orders.converted().sql("ALTER TABLE ice.${t} RENAME TO ${t}_new");
+
+    expect(orders.run(Action.SYNC), Phase.BLOCKED, Code.RENAMED, Code.ENTRY_DROPPED);
+
+    assertThat(orders.engine().describe(orders.name())).isEmpty();
+    assertThat(orders.sql("SELECT * FROM ${t}_new").lines()).isEqualTo(FIRST_ROWS);
   }
 }

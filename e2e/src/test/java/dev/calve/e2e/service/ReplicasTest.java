@@ -56,7 +56,7 @@ class ReplicasTest {
         awaitDone(survivor, killed);
         assertThat(survivor.get(killed).at("/jobs/0/attempts").asInt()).isEqualTo(2);
 
-        kafka.close();
+        kafka.stop();
         awaitDone(survivor, migrate(survivor, tables.get(1)));
         assertThat(survivor.get("/api/v1/overview").get("unpublished").asInt()).isPositive();
         kafka.restart();

@@ -20,12 +20,14 @@ import dev.calve.engine.record.Build;
 import dev.calve.engine.record.Capture;
 import dev.calve.engine.record.Marks;
 import dev.calve.engine.record.MigrationRecord;
+import dev.calve.engine.record.Order;
 import dev.calve.engine.runner.Workload;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -67,7 +69,11 @@ public final class Importer {
   public Build fromHive(
       Entry entry, @Nullable Build earlier, Options options, List<Finding> preflight) {
 
-    Build base = earlier != null && fits(earlier, entry, options) ? earlier : null;
+    Build base =
+        Stream.concat(rejoined().stream(), Stream.ofNullable(earlier))
+            .filter(build -> fits(build, entry, options))
+            .findFirst()
+            .orElse(null);
     long era = record.journal().standing().era();
     String id = record.attempts().begin(base, true, era);
     Partitions partitions = Partitions.of(work.catalog(), work.storage(), Source.of(entry.table()));
@@ -87,7 +93,7 @@ public final class Importer {
       // Each batch lists the earlier ones again, so batches double to keep the whole linear.
       int done = base == null ? 0 : base.pages();
       int pages = (int) Math.min(all, done + Math.max(batch, done));
-      Build build = run(attempt, base, capture, pages, options, preflight, false);
+      Build build = run(attempt, new Order(base, capture, pages, options, preflight), false);
       if (pages == all) {
         return build;
       }
@@ -116,11 +122,12 @@ public final class Importer {
                     partition -> {}));
     return run(
         id,
-        base,
-        capture,
-        capture.partitions().size(),
-        continuing(base.options(), work.options()),
-        List.of(),
+        new Order(
+            base,
+            capture,
+            capture.partitions().size(),
+            continuing(base.options(), work.options()),
+            List.of()),
         fixedMapping);
   }
 
@@ -136,69 +143,77 @@ public final class Importer {
         first.root());
   }
 
-  private Build run(
-      String id,
-      @Nullable Build base,
-      Capture capture,
-      int pages,
-      Options options,
-      List<Finding> preflight,
-      boolean fixedMapping) {
+  /** The build of a job that was running on the cluster when the last coordinator died. */
+  private Optional<Build> rejoined() {
+    for (String id : work.jobs().leftRunning()) {
+      Optional<Build> build =
+          record
+              .attempts()
+              .order(id)
+              .flatMap(
+                  order ->
+                      work.jobs()
+                          .rejoin(id, ConvertJob.Result.class, work.observer())
+                          .filter(result -> result.mirror() != null)
+                          .map(result -> finish(id, order, result)));
+      if (build.isPresent()) {
+        return build;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Build run(String id, Order order, boolean fixedMapping) {
+    Capture capture = order.capture();
+    Build base = order.base();
+    Map<String, String> properties = new TreeMap<>(CarriedProperties.of(capture.source()));
+    properties.keySet().removeAll(Set.of(Marks.CUTOVER, Marks.FINALIZED, Marks.SNAPSHOT_OF));
+    properties.put(Marks.RECORD, record.home().records());
+    properties.put(Marks.BUILD, id);
+    ConvertJob job =
+        new ConvertJob(
+            capture.entry().table(),
+            capture.partitions().subList(0, order.pages()),
+            order.options(),
+            work.declaredTypesRule(),
+            record.attempts().output(id, properties),
+            base == null ? null : base.mirror(),
+            fixedMapping,
+            order.pages() < capture.partitions().size());
+    Plan known = base == null ? Plan.NONE : base.plan();
+    Workload workload = new Workload(capture.partitionCount(), known.files(), known.bytes());
     return discarding(
         id,
         () -> {
-          Map<String, String> properties = new TreeMap<>(CarriedProperties.of(capture.source()));
-          properties.keySet().removeAll(Set.of(Marks.CUTOVER, Marks.FINALIZED, Marks.SNAPSHOT_OF));
-          properties.put(Marks.RECORD, record.home().records());
-          properties.put(Marks.BUILD, id);
-          Plan known = base == null ? Plan.NONE : base.plan();
-          ConvertJob.Result result =
-              work.run(
-                  new ConvertJob(
-                      capture.entry().table(),
-                      capture.partitions().subList(0, pages),
-                      options,
-                      work.declaredTypesRule(),
-                      record.attempts().output(id, properties),
-                      base == null ? null : base.mirror(),
-                      fixedMapping,
-                      pages < capture.partitions().size()),
-                  new Workload(capture.partitionCount(), known.files(), known.bytes()));
-          List<Finding> findings =
-              Stream.concat(preflight.stream(), result.findings().stream()).toList();
-          if (result.mirror() == null || result.evidence() == null) {
-            throw new Blocked(Finding.accepting(findings, Set.of()), result.plan());
+          if (work.jobs().detached()) {
+            record.attempts().note(id, order);
           }
-          String change =
-              "%s added and %d removed"
-                  .formatted(Units.count(result.filesAdded(), "file"), result.filesRemoved());
-          Build build =
-              base == null
-                  ? new Build(
-                      id,
-                      null,
-                      capture,
-                      pages,
-                      options,
-                      result.mirror(),
-                      result.plan(),
-                      findings,
-                      result.evidence(),
-                      change)
-                  : new Build(
-                      id,
-                      base.id(),
-                      capture,
-                      pages,
-                      options,
-                      result.mirror(),
-                      result.plan().after(known),
-                      joined(base.findings(), findings),
-                      result.evidence().after(base.evidence()),
-                      change);
-          record.attempts().finish(build);
-          return build;
+          return finish(id, order, work.jobs().run(id, job, workload, work.observer()));
         });
+  }
+
+  private Build finish(String id, Order order, ConvertJob.Result result) {
+    List<Finding> findings =
+        Stream.concat(order.preflight().stream(), result.findings().stream()).toList();
+    if (result.mirror() == null || result.evidence() == null) {
+      throw new Blocked(Finding.accepting(findings, Set.of()), result.plan());
+    }
+    Build base = order.base();
+    Build build =
+        new Build(
+            id,
+            base == null ? null : base.id(),
+            order.capture(),
+            order.pages(),
+            order.options(),
+            result.mirror(),
+            base == null ? result.plan() : result.plan().after(base.plan()),
+            base == null ? findings : joined(base.findings(), findings),
+            base == null ? result.evidence() : result.evidence().after(base.evidence()),
+            "%s added and %d removed"
+                .formatted(Units.count(result.filesAdded(), "file"), result.filesRemoved()));
+    record.attempts().finish(build);
+    return build;
   }
 
   /** Nothing refers to an attempt before it has finished, so its files can go when it fails. */

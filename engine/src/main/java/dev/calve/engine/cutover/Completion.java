@@ -35,6 +35,11 @@ public final class Completion {
   /** Returns the table if its last listing showed nothing that it lacks. */
   public Optional<Converted> run() {
     Converted table = Converted.load(work, record);
+    if (Guards.unfenced(table)) {
+      // A fence that was to follow the swap may never have come.
+      Guards.raise(table);
+      table = Converted.load(work, record);
+    }
     TableName snapshot = record.journal().standing().snapshot();
     if (snapshot != null && Shadow.follows(work, snapshot)) {
       // It shares the Iceberg folder, which some engines delete with a table.

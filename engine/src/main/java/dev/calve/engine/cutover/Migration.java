@@ -123,7 +123,7 @@ public final class Migration {
           Mirror.TAG, SnapshotRef.tagBuilder(metadata.currentSnapshot().snapshotId()).build());
     }
     TableMetadata staged = marked.build();
-    TableMetadataParser.write(staged, work.storage().io().newOutputFile(location));
+    TableMetadataParser.overwrite(staged, work.storage().io().newOutputFile(location));
     work.catalog()
         .cutOver(
             entry,

@@ -10,11 +10,13 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,9 @@ public final class Attempts {
   private final Storage storage;
   private final Home home;
 
+  /** A build never changes, so it is read once. */
+  private final Map<String, Build> builds = new ConcurrentHashMap<>();
+
   public Attempts(Storage storage, Home home) {
     this.storage = storage;
     this.home = home;
@@ -45,7 +50,7 @@ public final class Attempts {
 
   public String begin(@Nullable Build parent, boolean beforeCutover, long era) {
     String id = newId();
-    Documents.writeOnce(
+    Documents.write(
         storage,
         folder(id) + "/origin.json",
         new Origin(parent == null ? null : parent.id(), beforeCutover, era));
@@ -65,8 +70,18 @@ public final class Attempts {
         properties);
   }
 
+  public void note(String id, Order order) {
+    Documents.write(storage, folder(id) + "/order.json", order);
+  }
+
+  public Optional<Order> order(String id) {
+    String file = folder(id) + "/order.json";
+    return storage.stat(file).map(present -> Documents.read(storage, file, Order.class));
+  }
+
   public void finish(Build build) {
-    Documents.writeOnce(storage, folder(build.id()) + "/build.json", build);
+    Documents.write(storage, folder(build.id()) + "/build.json", build);
+    builds.put(build.id(), build);
   }
 
   public Optional<Build> find(String id) {
@@ -74,7 +89,8 @@ public final class Attempts {
   }
 
   public Build build(String id) {
-    return Documents.read(storage, folder(id) + "/build.json", Build.class);
+    return builds.computeIfAbsent(
+        id, absent -> Documents.read(storage, folder(id) + "/build.json", Build.class));
   }
 
   /** The build that a property of the Iceberg table names. */
@@ -100,8 +116,12 @@ public final class Attempts {
    * @param live the last build of a table that is Iceberg now
    */
   public void discardAbandoned(String live) {
+    List<StoredFile> all = storage.children(home.records() + "/attempts");
+    if (all.size() < 2) {
+      return;
+    }
     Map<String, Origin> origins = new HashMap<>();
-    for (StoredFile attempt : storage.children(home.records() + "/attempts")) {
+    for (StoredFile attempt : all) {
       if (storage.stat(attempt.location() + "/origin.json").isPresent()) {
         origins.put(
             attempt.name(),

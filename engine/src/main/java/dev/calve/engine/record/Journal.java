@@ -10,7 +10,9 @@ import dev.calve.storage.source.Documents;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class Journal {
   private final Storage storage;
   private final String folder;
+
+  /** A step never changes, so it is read once. */
+  private final Map<String, Step> read = new ConcurrentHashMap<>();
 
   public Journal(Storage storage, Home home) {
     this.storage = storage;
@@ -38,7 +43,8 @@ public final class Journal {
             .toList();
     return files.stream()
         .skip(Math.max(0, files.size() - most))
-        .map(file -> Documents.read(storage, file, Step.class))
+        .map(
+            file -> read.computeIfAbsent(file, absent -> Documents.read(storage, file, Step.class)))
         .toList();
   }
 
@@ -79,9 +85,11 @@ public final class Journal {
       Standing standing = change.apply(last.map(Step::standing).orElse(Standing.NONE));
       Step step =
           new Step(number, Instant.now(), phase, message, findings, plan, version, standing);
-      written =
-          Documents.writeOnce(
-              storage, String.format(Locale.ROOT, "%s/%010d.json", folder, number), step);
+      String file = String.format(Locale.ROOT, "%s/%010d.json", folder, number);
+      written = Documents.writeOnce(storage, file, step);
+      if (written) {
+        read.put(file, step);
+      }
     }
   }
 }

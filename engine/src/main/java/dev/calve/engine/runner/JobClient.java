@@ -9,8 +9,10 @@ import dev.calve.core.status.Progress;
 import dev.calve.engine.Observer;
 import dev.calve.engine.Waits;
 import dev.calve.storage.Storage;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executors;
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands jobs to one warm worker through its mailbox, and starts another when it has gone. */
 public final class JobClient implements AutoCloseable {
+  /** Begins the name of a request that no later coordinator could make use of. */
+  static final String ANONYMOUS = "job-";
+
   private static final Duration BEAT = Duration.ofSeconds(20);
 
   /** A job failed because a writer changed a file under it. Looking again is the remedy. */
@@ -43,11 +48,14 @@ public final class JobClient implements AutoCloseable {
             thread.setDaemon(true);
             return thread;
           });
+  private final Inheritance inheritance;
+  private boolean inherited;
   private @Nullable Started started;
   private boolean closed;
 
   @SuppressWarnings("FutureReturnValueIgnored") // A beat handles its own failure.
-  public JobClient(JobRunner runner, Storage storage) {
+  public JobClient(JobRunner runner, Storage storage, Path workDir) {
+    this.inheritance = new Inheritance(storage, workDir);
     this.runner = runner;
     this.storage = storage;
     beats.scheduleWithFixedDelay(this::beat, BEAT.toSeconds(), BEAT.toSeconds(), TimeUnit.SECONDS);
@@ -65,19 +73,28 @@ public final class JobClient implements AutoCloseable {
    * job.
    */
   public void warmUp() {
-    if (runner instanceof LocalRunner) {
+    if (!runner.detached()) {
       worker(new Workload(0, 0, 0));
     }
   }
 
+  /** Whether a job goes on when this coordinator dies, so that the next can {@link #rejoin} it. */
+  public boolean detached() {
+    return runner.detached();
+  }
+
   public <R> R run(Job<R> job, Workload workload, Observer observer) {
-    Started first = worker(workload);
-    Envelope answer = ask(first, job, observer).orElse(null);
+    return run(ANONYMOUS + UUID.randomUUID(), job, workload, observer);
+  }
+
+  /** Runs a job under a name that was never used before. */
+  public <R> R run(String name, Job<R> job, Workload workload, Observer observer) {
+    Envelope answer = ask(worker(workload), name, job, observer).orElse(null);
     if (answer == null) {
       // It may have gone idle just then, or died of another table's job.
       Started second = worker(workload);
       answer =
-          ask(second, job, observer)
+          ask(second, name, job, observer)
               .orElseThrow(() -> CalveException.failed(second.worker().failure()));
     }
     if (answer.error() != null) {
@@ -88,12 +105,33 @@ public final class JobClient implements AutoCloseable {
     return answer.open(job.resultType());
   }
 
-  /** Empty if the worker ended without an answer. */
-  private Optional<Envelope> ask(Started started, Job<?> job, Observer observer) {
-    Mailbox mailbox = started.mailbox();
-    String id = UUID.randomUUID().toString();
+  /** The named jobs that a coordinator before this one left with a worker that still runs. */
+  public synchronized List<String> leftRunning() {
+    inherit();
+    return inheritance.requests();
+  }
+
+  /** Waits for one of {@link #leftRunning}. Empty if it fails, or someone else waits for it. */
+  public <R> Optional<R> rejoin(String name, Class<R> resultType, Observer observer) {
+    Started worker;
+    synchronized (this) {
+      worker = inheritance.claim(name) ? started : null;
+    }
+    return Optional.ofNullable(worker)
+        .flatMap(found -> await(found, name, observer))
+        .filter(answer -> answer.error() == null && answer.version() == Envelope.VERSION)
+        .map(answer -> answer.open(resultType));
+  }
+
+  private Optional<Envelope> ask(Started started, String id, Job<?> job, Observer observer) {
     observer.progress(new Progress("waiting for Spark", 0, 0));
-    storage.write(mailbox.request(id), Json.bytes(Envelope.of(job)));
+    storage.write(started.mailbox().request(id), Json.bytes(Envelope.of(job)));
+    return await(started, id, observer);
+  }
+
+  /** Empty if the worker ended without an answer. */
+  private Optional<Envelope> await(Started started, String id, Observer observer) {
+    Mailbox mailbox = started.mailbox();
     try {
       Progress shown = null;
       while (true) {
@@ -126,19 +164,39 @@ public final class JobClient implements AutoCloseable {
     if (closed) {
       throw CalveException.failed("Cancelled.");
     }
+    inherit();
     if (started == null || !started.worker().alive()) {
       dismiss();
       Mailbox mailbox = new Mailbox(runner.mailboxes() + "/" + UUID.randomUUID());
-      storage.write(mailbox.coordinator(), Json.bytes(Instant.now()));
-      started = new Started(mailbox, runner.start(mailbox, workload));
+      if (runner.detached()) {
+        inheritance.leave(mailbox);
+      }
+      started = start(mailbox, workload);
     }
     return started;
+  }
+
+  private Started start(Mailbox mailbox, Workload workload) {
+    storage.write(mailbox.coordinator(), Json.bytes(Instant.now()));
+    return new Started(mailbox, runner.start(mailbox, workload));
+  }
+
+  private void inherit() {
+    if (!inherited && !closed && runner.detached()) {
+      started =
+          inheritance
+              .take(runner.mailboxes())
+              .map(mailbox -> start(mailbox, new Workload(0, 0, 0)))
+              .orElse(null);
+    }
+    inherited = true;
   }
 
   private synchronized void beat() {
     try {
       if (started != null && started.worker().alive()) {
         storage.write(started.mailbox().coordinator(), Json.bytes(Instant.now()));
+        inheritance.expire(started.mailbox());
       }
     } catch (CalveException ignored) {
       // A worker waits for many beats, and a job meets the same failure and reports it.

@@ -12,6 +12,11 @@ public interface JobRunner extends AutoCloseable {
    */
   RunningWorker start(Mailbox mailbox, Workload workload);
 
+  /** Whether a worker goes on when the coordinator dies. */
+  default boolean detached() {
+    return false;
+  }
+
   @Override
   default void close() {}
 }

@@ -1,5 +1,7 @@
 package dev.calve.engine.runner;
 
+import static dev.calve.core.job.WorkerJvm.CLASS_PATH;
+
 import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.job.Mailbox;
@@ -14,13 +16,11 @@ import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Runs Spark on this machine, in a JVM of its own. */
 final class LocalRunner implements JobRunner {
-  private static final String CLASS_PATH = "calve.job.classpath";
 
   private final EngineSettings settings;
   private final Path folder;
@@ -80,19 +80,26 @@ final class LocalRunner implements JobRunner {
     }
     List<String> command = WorkerJvm.command();
     command.add("-Xmx" + settings.conf().getOrDefault("spark.driver.memory", "2g"));
+    String options = settings.conf().getOrDefault("spark.driver.extraJavaOptions", jvmOptions());
     // A JVM ignores an archive that was made for other jars, or by another JVM.
-    Optional.of(WorkerJvm.classArchive(classPath))
-        .filter(Files::exists)
-        .ifPresent(archive -> command.add("-XX:SharedArchiveFile=" + archive));
-    Arrays.stream(
-            settings
-                .conf()
-                .getOrDefault("spark.driver.extraJavaOptions", jvmOptions())
-                .split("\\s+", -1))
+    Path archive = WorkerJvm.classArchive(classPath);
+    if (Files.exists(archive) && !instrumented(options)) {
+      command.add("-XX:SharedArchiveFile=" + archive);
+    }
+    Arrays.stream(options.split("\\s+", -1))
         .filter(option -> !option.isEmpty())
         .forEach(command::add);
     command.addAll(List.of("-cp", classPath, Mailbox.WORKER_CLASS, mailbox.folder()));
     return command;
+  }
+
+  /** Java 17 can crash when an agent or the flight recorder meets archived classes. */
+  private boolean instrumented(String options) {
+    return Stream.concat(
+            Stream.of(options),
+            Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
+                .map(name -> settings.environment().getOrDefault(name, "")))
+        .anyMatch(text -> text.contains("agent") || text.contains("FlightRecord"));
   }
 
   /**

@@ -1,6 +1,9 @@
 package dev.calve.engine.watch;
 
+import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Entry;
+import dev.calve.catalog.commit.Parameters;
+import dev.calve.catalog.commit.Pointer;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.schema.Source;
@@ -18,11 +21,14 @@ import dev.calve.engine.record.Capture;
 import dev.calve.engine.record.Marks;
 import dev.calve.engine.record.MigrationRecord;
 import dev.calve.engine.record.Standing;
+import dev.calve.engine.rollback.Rollback;
 import dev.calve.storage.Storage;
 import dev.calve.storage.StoredFile;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -106,26 +112,87 @@ public record LostEntry(Work work, MigrationRecord record, Build cutover) {
         .findFirst();
   }
 
-  /** Makes the name the Iceberg table again, as of its last commit. */
+  /**
+   * Makes the name the Iceberg table again, as of its last commit. Without metadata, it is one that
+   * awaits its rebuilding.
+   */
   public void reinstate() {
     Capture capture = cutover.capture();
     Entry original = capture.entry();
     boolean dropped = work.catalog().find(work.table()).isEmpty();
     if (dropped) {
-      work.catalog().restore(original, original.table(), null);
+      requireNotRenamed();
+    }
+    Optional<TableMetadata> metadata =
+        lastCommit()
+            .or(
+                () ->
+                    work.storage()
+                        .stat(cutover.mirror().metadata())
+                        .map(present -> Replay.mirror(work.storage(), cutover)));
+    if (dropped) {
+      work.catalog()
+          .restore(
+              original,
+              metadata.isPresent() ? original.table() : unreadable(original.table()),
+              null);
+      if (metadata.isEmpty()) {
+        return;
+      }
     }
     Entry entry = work.entry();
     if (!dropped && !sameTable(entry)) {
       throw new Blocked(List.of(revertedFinding(entry)), null);
     }
-    Migration.swap(
-        work,
-        record,
-        entry,
-        cutover,
-        lastCommit().orElseGet(() -> Replay.mirror(work.storage(), cutover)));
+    if (metadata.isEmpty()) {
+      Rollback.finish(record);
+      return;
+    }
+    Migration.swap(work, record, entry, cutover, metadata.get());
     record
         .journal()
         .add(Phase.CONVERTED, "Made the entry Iceberg again.", UnaryOperator.identity());
+  }
+
+  /**
+   * An entry that fails every query, where one without its partitions would answer with no rows.
+   */
+  private HiveTable unreadable(HiveTable hive) {
+    Map<String, String> properties =
+        new TreeMap<>(
+            Parameters.fenced(
+                hive.properties(),
+                Map.of(Marks.RECORD, record.home().records(), Marks.CUTOVER, cutover.id())));
+    Pointer.move(properties, cutover.mirror().metadata());
+    return new HiveTable(
+        hive.name(),
+        Parameters.EXTERNAL_TABLE,
+        false,
+        hive.owner(),
+        hive.location(),
+        hive.layout(),
+        hive.partitionKeys(),
+        properties);
+  }
+
+  /** Two entries for one Iceberg table would each miss the other's commits. */
+  private void requireNotRenamed() {
+    Catalog catalog = work.catalog();
+    Optional<HiveTable> renamed =
+        catalog.databases().stream()
+            .flatMap(database -> catalog.tables(database).stream())
+            .flatMap(name -> catalog.find(name).stream())
+            .map(Entry::table)
+            .filter(
+                other ->
+                    Marks.converted(other)
+                        && record.home().records().equals(other.properties().get(Marks.RECORD)))
+            .findFirst();
+    if (renamed.isPresent()) {
+      throw Blocked.by(
+          Code.RENAMED,
+          "The converted table is now called %s.".formatted(renamed.get().name()),
+          "Use that name, or rename it back.");
+    }
   }
 }

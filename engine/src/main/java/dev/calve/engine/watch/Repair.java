@@ -1,23 +1,20 @@
 package dev.calve.engine.watch;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.core.Units;
 import dev.calve.core.status.Phase;
 import dev.calve.engine.Blocked;
 import dev.calve.engine.Work;
 import dev.calve.engine.cutover.CatchUp;
 import dev.calve.engine.cutover.Converted;
+import dev.calve.engine.cutover.Guards;
 import dev.calve.engine.listing.Drift;
 import dev.calve.engine.record.Marks;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFiles;
-import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.UpdateProperties;
 
 /** {@code sync} on a converted table: takes in late files, and restores its guards. */
 public final class Repair {
@@ -44,16 +41,8 @@ public final class Repair {
       delete.commit();
       done.add("forgot " + Units.count(lost.size(), "lost file"));
     }
-    if (Watch.gcEnabled(table.metadata()) || Watch.unfenced(table)) {
-      // Any commit of calve's own to a converted table fences its entry again.
-      UpdateProperties guards =
-          live.updateProperties()
-              .set(TableProperties.GC_ENABLED, "false")
-              .set(Marks.REFENCED, Instant.now().toString());
-      if (work.catalog().kind() == Catalog.Kind.METASTORE) {
-        guards.set("engine.hive.enabled", "true");
-      }
-      guards.commit();
+    if (Guards.gcEnabled(table) || Guards.unfenced(table)) {
+      Guards.raise(table);
       done.add("restored the table's guards");
     }
     if (!done.isEmpty()) {

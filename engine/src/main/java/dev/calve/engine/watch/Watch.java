@@ -1,6 +1,5 @@
 package dev.calve.engine.watch;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.core.Units;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
@@ -8,6 +7,7 @@ import dev.calve.core.job.Mirror;
 import dev.calve.core.table.Locations;
 import dev.calve.engine.cutover.Converted;
 import dev.calve.engine.cutover.Detached;
+import dev.calve.engine.cutover.Guards;
 import dev.calve.engine.listing.Drift;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,6 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.SnapshotUtil;
 
@@ -43,14 +42,14 @@ public final class Watch {
     if (missing.any()) {
       findings.add(missing(missing));
     }
-    if (unfenced(table)) {
+    if (Guards.unfenced(table)) {
       findings.add(
           Finding.blocker(
               Code.FENCE_REMOVED,
               "The entry no longer keeps out clients that know no Iceberg, which may read stale rows or delete live files.",
               "Run calve sync to put the fence back."));
     }
-    if (gcEnabled(table.metadata())) {
+    if (Guards.gcEnabled(table)) {
       findings.add(
           Finding.blocker(
               Code.GC_ENABLED,
@@ -59,18 +58,6 @@ public final class Watch {
     }
     wholesaleRemoval(table).ifPresent(findings::add);
     return findings;
-  }
-
-  static boolean unfenced(Converted table) {
-    Map<String, String> parameters = table.entry().table().properties();
-    boolean handler =
-        table.work().catalog().kind() == Catalog.Kind.GLUE
-            || parameters.containsKey("storage_handler");
-    return !handler || !"iceberg".equalsIgnoreCase(parameters.get("spark.sql.sources.provider"));
-  }
-
-  static boolean gcEnabled(TableMetadata metadata) {
-    return metadata.propertyAsBoolean(TableProperties.GC_ENABLED, true);
   }
 
   static Finding missing(Drift.Some files) {

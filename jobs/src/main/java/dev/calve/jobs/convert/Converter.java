@@ -7,6 +7,7 @@ import dev.calve.core.job.ConvertJob.Output;
 import dev.calve.core.job.ConvertJob.Result;
 import dev.calve.core.job.Mirror;
 import dev.calve.core.request.Options;
+import dev.calve.core.request.VerifyLevel;
 import dev.calve.core.status.Evidence;
 import dev.calve.core.status.Plan;
 import dev.calve.core.status.Plan.Strategy;
@@ -20,6 +21,7 @@ import dev.calve.jobs.inspect.TrinoLimits;
 import dev.calve.jobs.spread.Spread;
 import dev.calve.jobs.spread.Tasks;
 import dev.calve.jobs.verify.Verification;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +49,7 @@ public final class Converter {
   private final Spread<Change> changes;
   private final Survey survey;
   private final Choices choices;
+  private final Instant began;
 
   private Converter(
       Tasks tasks,
@@ -54,7 +57,9 @@ public final class Converter {
       Safeguards safeguards,
       Conversion conversion,
       TableListing.Totals listed,
-      Spread<Change> changes) {
+      Spread<Change> changes,
+      Instant began) {
+    this.began = began;
     this.tasks = tasks;
     this.request = request;
     this.safeguards = safeguards;
@@ -103,10 +108,11 @@ public final class Converter {
       Conversion conversion,
       Safeguards safeguards,
       TableListing.Meter meter) {
+    Instant began = Instant.now();
     try (TableListing listing = new TableListing(tasks, conversion, request.partitions(), meter);
         Spread<Change> changes =
             Changes.of(tasks, conversion, safeguards, listing, request.base()).kept()) {
-      return new Converter(tasks, request, safeguards, conversion, listing.totals(), changes)
+      return new Converter(tasks, request, safeguards, conversion, listing.totals(), changes, began)
           .convert();
     }
   }
@@ -216,16 +222,28 @@ public final class Converter {
     boolean hopeless =
         accepted.stream()
             .anyMatch(finding -> finding.blocks() && !FileFindings.mendable(finding.code()));
+    Estimate.Load copied =
+        new Estimate.Load(
+            rewritten.stream().mapToLong(Tally.Group::count).sum(),
+            rewritten.stream().mapToLong(Tally.Group::bytes).sum());
+    Estimate.Load compared =
+        options.verify() == VerifyLevel.FULL
+            ? new Estimate.Load(survey.listing.files(), survey.bytes)
+            : new Estimate.Load(0, 0);
     Plan plan =
         new Plan(
             hopeless ? Strategy.NONE : rewritten.isEmpty() ? Strategy.REFERENCE : Strategy.REWRITE,
             listed.partitions(),
             survey.listing.files(),
             survey.bytes,
-            rewritten.stream().mapToLong(Tally.Group::count).sum(),
-            rewritten.stream().mapToLong(Tally.Group::bytes).sum(),
+            copied.files(),
+            copied.bytes(),
             lastWrite,
-            conversion.target().columnPlans());
+            conversion.target().columnPlans(),
+            hopeless || request.output() != null
+                ? null
+                : Estimate.seconds(
+                    Duration.between(began, Instant.now()), copied, compared, tasks.cores()));
     return new Result(plan, accepted, mirror, evidence, survey.added, survey.removed);
   }
 }

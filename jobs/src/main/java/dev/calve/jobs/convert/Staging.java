@@ -76,7 +76,7 @@ final class Staging implements TableOperations {
     String location =
         metadataFileLocation(
             "%05d-%s.metadata.json".formatted(current.lastSequenceNumber() - 1, UUID.randomUUID()));
-    TableMetadataParser.write(current, io.newOutputFile(location));
+    TableMetadataParser.overwrite(current, io.newOutputFile(location));
     return TableMetadata.buildFrom(current).discardChanges().withMetadataLocation(location).build();
   }
 

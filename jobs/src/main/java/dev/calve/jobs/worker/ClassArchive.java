@@ -20,7 +20,6 @@ import java.util.UUID;
 public final class ClassArchive {
   private ClassArchive() {}
 
-  /** Workers run without an archive too, so a failure is reported and is no error. */
   public static void main(String[] args) throws IOException, InterruptedException {
     String classPath = System.getProperty("java.class.path");
     Path archive = WorkerJvm.classArchive(classPath);
@@ -53,10 +52,12 @@ public final class ClassArchive {
       try (Storage storage = Storages.open(Map.of(), Map.of())) {
         storage.delete("file:" + folder);
       }
+      System.err.println("calve: made " + archive);
     } else {
       Files.deleteIfExists(draft);
       System.err.println(
           "calve: no class archive was made, so Spark will start more slowly. See " + log);
+      System.exit(1);
     }
   }
 }

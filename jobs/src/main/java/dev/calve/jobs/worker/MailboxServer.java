@@ -89,13 +89,13 @@ final class MailboxServer {
     Set<String> waiting =
         storage.children(mailbox.inbox()).stream()
             .map(StoredFile::name)
-            .filter(name -> name.endsWith(".json") && !name.startsWith("."))
-            .map(name -> name.substring(0, name.lastIndexOf('.')))
+            .flatMap(name -> Mailbox.jobOf(name).stream())
             .collect(Collectors.toSet());
     running.keySet().stream().filter(job -> !waiting.contains(job)).forEach(spark::cancelJobGroup);
     taken.retainAll(waiting);
     for (String job : waiting) {
-      if (taken.add(job)) {
+      // An earlier worker on this mailbox may have answered, and its files may be in use.
+      if (taken.add(job) && storage.read(mailbox.result(job)).isEmpty()) {
         JobContext context = new JobContext(spark, site);
         running.put(job, context);
         threads.execute(() -> answer(job, context));

@@ -1,12 +1,16 @@
 package dev.calve.sandbox.aws;
 
 import dev.calve.sandbox.process.Child;
+import dev.calve.sandbox.process.Container;
 import dev.calve.sandbox.process.Folders;
 import dev.calve.sandbox.process.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** MinIO as S3. */
 public final class Minio implements AutoCloseable {
@@ -14,11 +18,43 @@ public final class Minio implements AutoCloseable {
   public static final String SECRET_KEY = "dummy-secret-key";
   public static final String REGION = "eu-west-1";
 
+  private static final String IMAGE = "minio/minio:RELEASE.2025-01-20T14-49-07Z";
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "MINIO_UPDATE",
+          "off",
+          "MINIO_SCANNER_SPEED",
+          "slowest",
+          "MINIO_BROWSER",
+          "off",
+          "MINIO_CALLHOME_ENABLE",
+          "off",
+          "MINIO_SITE_REGION",
+          REGION,
+          "MINIO_ROOT_USER",
+          ACCESS_KEY,
+          "MINIO_ROOT_PASSWORD",
+          SECRET_KEY);
+
   private final int port = Ports.free();
-  private final Child child;
+  private final Runnable stop;
 
   /** Starts it with empty buckets, and waits until it answers. */
   public Minio(Path folder, String... buckets) {
+    if (Container.wanted()) {
+      String folders =
+          Stream.of(buckets).map(bucket -> " /data/" + bucket).collect(Collectors.joining());
+      Container container =
+          new Container(
+              IMAGE,
+              port,
+              9000,
+              SETTINGS,
+              List.of("sh", "-c", "mkdir -p /data" + folders + " && exec minio server /data"));
+      stop = container::close;
+      container.await("being ready", this::ready);
+      return;
+    }
     Path data = Folders.create(folder.resolve("data"));
     for (String bucket : buckets) {
       Folders.create(data.resolve(bucket));
@@ -33,25 +69,9 @@ public final class Minio implements AutoCloseable {
             "--certs-dir",
             folder.resolve("certs").toString(),
             data.toString());
-    program
-        .environment()
-        .putAll(
-            Map.of(
-                "MINIO_UPDATE",
-                "off",
-                "MINIO_SCANNER_SPEED",
-                "slowest",
-                "MINIO_BROWSER",
-                "off",
-                "MINIO_CALLHOME_ENABLE",
-                "off",
-                "MINIO_SITE_REGION",
-                REGION,
-                "MINIO_ROOT_USER",
-                ACCESS_KEY,
-                "MINIO_ROOT_PASSWORD",
-                SECRET_KEY));
-    child = Child.start("MinIO", program, folder.resolve("minio.log"));
+    program.environment().putAll(SETTINGS);
+    Child child = Child.start("MinIO", program, folder.resolve("minio.log"));
+    stop = child::close;
     child.await("being ready", this::ready);
   }
 
@@ -80,6 +100,6 @@ public final class Minio implements AutoCloseable {
 
   @Override
   public void close() {
-    child.close();
+    stop.run();
   }
 }

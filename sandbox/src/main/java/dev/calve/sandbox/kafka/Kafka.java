@@ -1,18 +1,25 @@
 package dev.calve.sandbox.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.calve.sandbox.process.Checkout;
 import dev.calve.sandbox.process.Child;
+import dev.calve.sandbox.process.Container;
 import dev.calve.sandbox.process.Folders;
 import dev.calve.sandbox.process.Jvm;
 import dev.calve.sandbox.process.Ports;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
 
 /** A one-node Kafka cluster on loopback. It makes topics on first use. */
 public final class Kafka implements AutoCloseable {
@@ -34,12 +41,24 @@ public final class Kafka implements AutoCloseable {
       initial.broker.registration.timeout.ms=600000
       """;
 
+  private static final String READY = "Kafka Server started";
+
   private final Path folder;
   private final int port = Ports.free();
-  private Child child;
+  private final @Nullable Container container;
+  private @Nullable Child child;
+  private int starts;
 
   private Kafka(Path folder) {
     this.folder = Folders.create(folder);
+    container =
+        Container.wanted()
+            ? new Container("apache/kafka:4.1.2", port, 9092, variables(), List.of())
+            : null;
+    if (container != null) {
+      awaitStart(container);
+      return;
+    }
     Folders.write(folder.resolve("server.properties"), SETTINGS.formatted(port, Ports.free()));
     child = launch(this.folder);
   }
@@ -47,6 +66,34 @@ public final class Kafka implements AutoCloseable {
   /** Starts a broker with its data and log in a folder, and waits until it is ready. */
   public static Kafka start(Path folder) {
     return new Kafka(folder);
+  }
+
+  /** The image makes a setting of each variable. The broker reaches itself on a port of its own. */
+  private Map<String, String> variables() {
+    Map<String, String> settings = new HashMap<>();
+    SETTINGS
+        .formatted(9092, 9093)
+        .lines()
+        .map(line -> line.split("=", 2))
+        .forEach(pair -> settings.put(pair[0], pair[1]));
+    settings.remove("log.dirs");
+    settings.put("listeners", "PLAINTEXT://:9092,CONTROLLER://:9093,OWN://:9094");
+    settings.put("advertised.listeners", "PLAINTEXT://" + address() + ",OWN://127.0.0.1:9094");
+    settings.put(
+        "listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,OWN:PLAINTEXT");
+    settings.put("inter.broker.listener.name", "OWN");
+    return settings.entrySet().stream()
+        .collect(
+            Collectors.toMap(
+                setting -> "KAFKA_" + setting.getKey().replace('.', '_').toUpperCase(Locale.ROOT),
+                Map.Entry::getValue));
+  }
+
+  private void awaitStart(Container broker) {
+    int wanted = ++starts;
+    broker.await(
+        "it was ready",
+        () -> broker.logged().lines().filter(line -> line.contains(READY)).count() >= wanted);
   }
 
   private static Child launch(Path folder) {
@@ -60,7 +107,7 @@ public final class Kafka implements AutoCloseable {
             "dev.calve.sandbox.servers.kafka.Main",
             "server.properties");
     Child child = Child.start("Kafka", program, log);
-    child.await("it was ready", () -> child.logged().contains("Kafka Server started"));
+    child.await("it was ready", () -> child.logged().contains(READY));
     return child;
   }
 
@@ -90,14 +137,32 @@ public final class Kafka implements AutoCloseable {
     return new TopicReader(address(), topic);
   }
 
-  /** Starts it again, after {@link #close} or not, on the same port and with the same data. */
+  /** Stops it, and keeps its data. */
+  public void stop() {
+    if (container != null) {
+      container.stop();
+    } else {
+      requireNonNull(child).close();
+    }
+  }
+
+  /** Starts it again, after {@link #stop} or not, on the same port and with the same data. */
   public void restart() {
-    child.close();
-    child = launch(folder);
+    stop();
+    if (container != null) {
+      container.restart();
+      awaitStart(container);
+    } else {
+      child = launch(folder);
+    }
   }
 
   @Override
   public void close() {
-    child.close();
+    if (container != null) {
+      container.close();
+    } else {
+      stop();
+    }
   }
 }

@@ -28,14 +28,23 @@ public final class Documents {
 
   /** Returns false, and changes nothing, if the file exists. */
   public static boolean writeOnce(Storage storage, String location, Object content) {
+    return storage.writeOnce(location, bytes(location, content));
+  }
+
+  /** For a name that only the caller knows, which saves asking whether it is taken. */
+  public static void write(Storage storage, String location, Object content) {
+    storage.write(location, bytes(location, content));
+  }
+
+  private static byte[] bytes(String location, Object content) {
     byte[] json = Json.bytes(new Written(VERSION, content));
-    return storage.writeOnce(location, location.endsWith(".gz") ? gzip(json) : json);
+    return location.endsWith(".gz") ? gzip(json) : json;
   }
 
   /** Writes under a new name in a folder, and returns the location. */
   static String writePage(Storage storage, String folder, Object content) {
     String location = folder + "/" + UUID.randomUUID() + ".json.gz";
-    writeOnce(storage, location, content);
+    write(storage, location, content);
     return location;
   }
 

@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 
 /** A partition and what its folder holds. */
 public record ListedPartition(Partition partition, FolderListing listing) implements Serializable {
-  /** On S3, so many small partitions share a request or two. */
-  private static final int TOGETHER = 64;
+  /** On S3, so many partitions share one series of requests. */
+  private static final int TOGETHER = 250;
 
   /**
    * Lists a page of partitions, many at a time.

@@ -52,6 +52,11 @@ public final class ClusterRunner implements JobRunner {
   }
 
   @Override
+  public boolean detached() {
+    return true;
+  }
+
+  @Override
   public synchronized RunningWorker start(Mailbox mailbox, Workload workload) {
     workers.values().removeIf(worker -> !worker.alive());
     return workers.computeIfAbsent(

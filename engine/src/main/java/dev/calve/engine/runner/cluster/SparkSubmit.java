@@ -15,12 +15,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.launcher.SparkLauncher;
 
 /** Submits through a Spark installation on this machine, to any master, in either deploy mode. */
@@ -116,8 +118,7 @@ final class SparkSubmit implements Cluster {
               .redirectError()
               .redirectOutput(log.toFile())
               .launch();
-      return new Launched(
-          process, file, log, "cluster".equals(spark.get("spark.submit.deployMode")));
+      return new Launched(process, file, log, spark);
     } catch (IOException e) {
       throw CalveException.failed(
           "Cannot run %s/bin/spark-submit: %s".formatted(home, e.getMessage()), e);
@@ -178,8 +179,21 @@ final class SparkSubmit implements Cluster {
     }
   }
 
-  private record Launched(Process process, Path settings, Path log, boolean remote)
-      implements Submission {
+  private final class Launched implements Submission {
+    private final Process process;
+    private final Path settings;
+    private final Path log;
+    private final String master;
+    private final boolean remote;
+
+    Launched(Process process, Path settings, Path log, Map<String, String> spark) {
+      this.process = process;
+      this.settings = settings;
+      this.log = log;
+      this.master = spark.getOrDefault("spark.master", "");
+      this.remote = "cluster".equals(spark.get("spark.submit.deployMode"));
+    }
+
     @Override
     public boolean ended() {
       return !process.isAlive();
@@ -212,13 +226,31 @@ final class SparkSubmit implements Cluster {
 
     @Override
     public void cancel() {
+      boolean running = process.isAlive();
       process.destroy();
-      process.onExit().completeOnTimeout(process, 30, TimeUnit.SECONDS).join().destroyForcibly();
+      awaitEnd(process);
       try {
+        Optional<List<String>> kill =
+            remote && running ? RemoteDriver.kill(master, tail(), settings) : Optional.empty();
+        if (kill.isPresent()) {
+          ProcessBuilder program =
+              new ProcessBuilder(
+                      Stream.concat(Stream.of(home + "/bin/spark-class"), kill.get().stream())
+                          .toList())
+                  .redirectErrorStream(true)
+                  .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+          program.environment().putAll(environment);
+          awaitEnd(program.start());
+        }
         Files.deleteIfExists(settings);
       } catch (IOException e) {
-        throw CalveException.failed("Cannot remove %s: %s".formatted(settings, e), e);
+        throw CalveException.failed(
+            "Cannot end the Spark application of %s: %s".formatted(log, e), e);
       }
+    }
+
+    private static void awaitEnd(Process process) {
+      process.onExit().completeOnTimeout(process, 30, TimeUnit.SECONDS).join().destroyForcibly();
     }
   }
 }

@@ -1,0 +1,32 @@
+package dev.calve.jobs.convert;
+
+import java.time.Duration;
+
+/** How long a conversion would take, from the time that its assessment took on the same cluster. */
+final class Estimate {
+  /** Manifests, their verification and two more listings, for each second of inspecting. */
+  private static final double WHOLE_PER_INSPECTION = 1.5;
+
+  private static final double CUTOVER_SECONDS = 1;
+
+  /** Of source bytes on one core, as the rewrite benchmark measures them. */
+  private static final double BYTES_PER_SECOND = 12e6;
+
+  /** Files that are read whole. */
+  record Load(long files, long bytes) {}
+
+  private Estimate() {}
+
+  /** A file is read by one task, so a few large files use only as many cores. */
+  static long seconds(Duration inspection, Load rewritten, Load compared, int cores) {
+    return Math.round(
+        CUTOVER_SECONDS
+            + inspection.toMillis() / 1000.0 * WHOLE_PER_INSPECTION
+            + reading(rewritten, cores)
+            + reading(compared, cores));
+  }
+
+  private static double reading(Load load, int cores) {
+    return load.bytes() / BYTES_PER_SECOND / Math.max(1, Math.min(cores, load.files()));
+  }
+}
