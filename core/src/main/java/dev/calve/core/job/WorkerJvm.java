@@ -44,6 +44,9 @@ public final class WorkerJvm {
             "-Duser.timezone=UTC",
             "-Dfile.encoding=UTF-8",
             "-Dlog4j2.configurationFile=calve-worker-log4j2.properties"));
+    if (System.getProperty("os.name").equals("Linux")) {
+      command.add("-XX:+UseTransparentHugePages");
+    }
     return command;
   }
 

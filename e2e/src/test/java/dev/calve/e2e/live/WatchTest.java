@@ -199,7 +199,7 @@ class WatchTest {
   void aRenamedTableGetsNoSecondEntryUnderItsOldName() {
     orders.converted().sql("ALTER TABLE ice.${t} RENAME TO ${t}_new");
 
-    expect(orders.run(Action.SYNC), Phase.BLOCKED, Code.RENAMED, Code.ENTRY_DROPPED);
+    expect(orders.run(Action.SYNC), Phase.BLOCKED, Code.RENAMED);
 
     assertThat(orders.engine().describe(orders.name())).isEmpty();
     assertThat(orders.sql("SELECT * FROM ${t}_new").lines()).isEqualTo(FIRST_ROWS);

@@ -107,7 +107,7 @@ public final class Actions {
     Action action = work.request().action();
     if (EnumSet.of(Action.ASSESS, Action.MIGRATE, Action.SNAPSHOT).contains(action)
         && !entry.table().view()) {
-      work.jobs().warmUp();
+      work.jobs().warmUp(work.options());
     }
     Optional<MigrationRecord> record = MigrationRecord.of(work, entry.table());
     if (record.isPresent()

@@ -5,6 +5,8 @@ import dev.calve.core.Json;
 import dev.calve.core.job.Envelope;
 import dev.calve.core.job.Job;
 import dev.calve.core.job.Mailbox;
+import dev.calve.core.request.Options;
+import dev.calve.core.request.VerifyLevel;
 import dev.calve.core.status.Progress;
 import dev.calve.engine.Observer;
 import dev.calve.engine.Waits;
@@ -18,6 +20,7 @@ import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,9 +75,12 @@ public final class JobClient implements AutoCloseable {
    * Lets a local Spark start while the catalog is read. A cluster's worker is sized by its first
    * job.
    */
-  public void warmUp() {
+  public void warmUp(Options options) {
     if (!runner.detached()) {
-      worker(new Workload(0, 0, 0));
+      boolean readsRows = options.allowRewrite() || options.verify() == VerifyLevel.FULL;
+      worker(
+          mailbox ->
+              readsRows ? runner.start(mailbox, Workload.UNKNOWN) : runner.startLight(mailbox));
     }
   }
 
@@ -160,7 +166,11 @@ public final class JobClient implements AutoCloseable {
     }
   }
 
-  private synchronized Started worker(Workload workload) {
+  private Started worker(Workload workload) {
+    return worker(mailbox -> runner.start(mailbox, workload));
+  }
+
+  private synchronized Started worker(Function<Mailbox, RunningWorker> launch) {
     if (closed) {
       throw CalveException.failed("Cancelled.");
     }
@@ -171,14 +181,14 @@ public final class JobClient implements AutoCloseable {
       if (runner.detached()) {
         inheritance.leave(mailbox);
       }
-      started = start(mailbox, workload);
+      started = start(mailbox, launch);
     }
     return started;
   }
 
-  private Started start(Mailbox mailbox, Workload workload) {
+  private Started start(Mailbox mailbox, Function<Mailbox, RunningWorker> launch) {
     storage.write(mailbox.coordinator(), Json.bytes(Instant.now()));
-    return new Started(mailbox, runner.start(mailbox, workload));
+    return new Started(mailbox, launch.apply(mailbox));
   }
 
   private void inherit() {
@@ -186,7 +196,7 @@ public final class JobClient implements AutoCloseable {
       started =
           inheritance
               .take(runner.mailboxes())
-              .map(mailbox -> start(mailbox, new Workload(0, 0, 0)))
+              .map(mailbox -> start(mailbox, found -> runner.start(found, Workload.UNKNOWN)))
               .orElse(null);
     }
     inherited = true;

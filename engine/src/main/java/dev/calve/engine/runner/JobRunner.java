@@ -12,6 +12,11 @@ public interface JobRunner extends AutoCloseable {
    */
   RunningWorker start(Mailbox mailbox, Workload workload);
 
+  /** Starts a worker for jobs that read little more than footers. */
+  default RunningWorker startLight(Mailbox mailbox) {
+    return start(mailbox, Workload.UNKNOWN);
+  }
+
   /** Whether a worker goes on when the coordinator dies. */
   default boolean detached() {
     return false;

@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 /** Runs Spark on this machine, in a JVM of its own. */
 final class LocalRunner implements JobRunner {
 
+  private static final int FEW_CORES = 4;
+
   private final EngineSettings settings;
   private final Path folder;
 
@@ -37,9 +39,23 @@ final class LocalRunner implements JobRunner {
 
   @Override
   public RunningWorker start(Mailbox mailbox, Workload workload) {
+    return launch(mailbox, "-XX:+UseParallelGC");
+  }
+
+  /** With few cores, the optimising compiler takes more from such jobs than it gives back. */
+  @Override
+  public RunningWorker startLight(Mailbox mailbox) {
+    return Runtime.getRuntime().availableProcessors() <= FEW_CORES
+        ? launch(
+            mailbox,
+            "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xmn128m")
+        : start(mailbox, Workload.UNKNOWN);
+  }
+
+  private RunningWorker launch(Mailbox mailbox, String tuning) {
     Path log = folder.resolve("worker.log");
     ProcessBuilder builder =
-        new ProcessBuilder(command(mailbox))
+        new ProcessBuilder(command(mailbox, tuning))
             .redirectErrorStream(true)
             .redirectOutput(Redirect.to(log.toFile()));
     builder.environment().putAll(settings.environment());
@@ -70,7 +86,7 @@ final class LocalRunner implements JobRunner {
     return conf;
   }
 
-  private List<String> command(Mailbox mailbox) {
+  private List<String> command(Mailbox mailbox, String tuning) {
     String classPath = settings.conf().getOrDefault(CLASS_PATH, System.getProperty(CLASS_PATH, ""));
     if (classPath.isEmpty()) {
       throw CalveException.failed(
@@ -80,7 +96,7 @@ final class LocalRunner implements JobRunner {
     }
     List<String> command = WorkerJvm.command();
     command.add("-Xmx" + settings.conf().getOrDefault("spark.driver.memory", "2g"));
-    String options = settings.conf().getOrDefault("spark.driver.extraJavaOptions", jvmOptions());
+    String options = settings.conf().getOrDefault("spark.driver.extraJavaOptions", tuning);
     // A JVM ignores an archive that was made for other jars, or by another JVM.
     Path archive = WorkerJvm.classArchive(classPath);
     if (Files.exists(archive) && !instrumented(options)) {
@@ -100,15 +116,6 @@ final class LocalRunner implements JobRunner {
             Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
                 .map(name -> settings.environment().getOrDefault(name, "")))
         .anyMatch(text -> text.contains("agent") || text.contains("FlightRecord"));
-  }
-
-  /**
-   * With few cores, the optimising compiler takes more from a job of minutes than it gives back.
-   */
-  private static String jvmOptions() {
-    return Runtime.getRuntime().availableProcessors() <= 4
-        ? "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC"
-        : "";
   }
 
   private record Child(Process process, Path log) implements RunningWorker {

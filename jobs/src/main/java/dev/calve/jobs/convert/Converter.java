@@ -243,7 +243,11 @@ public final class Converter {
             hopeless || request.output() != null
                 ? null
                 : Estimate.seconds(
-                    Duration.between(began, Instant.now()), copied, compared, tasks.cores()));
+                    Duration.between(began, Instant.now()),
+                    copied,
+                    compared,
+                    conversion.source().format(),
+                    tasks.cores()));
     return new Result(plan, accepted, mirror, evidence, survey.added, survey.removed);
   }
 }

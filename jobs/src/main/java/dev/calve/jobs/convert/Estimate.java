@@ -1,5 +1,6 @@
 package dev.calve.jobs.convert;
 
+import dev.calve.core.schema.SourceFormat;
 import java.time.Duration;
 
 /** How long a conversion would take, from the time that its assessment took on the same cluster. */
@@ -10,7 +11,9 @@ final class Estimate {
   private static final double CUTOVER_SECONDS = 1;
 
   /** Of source bytes on one core, as the rewrite benchmark measures them. */
-  private static final double BYTES_PER_SECOND = 12e6;
+  private static final double TEXT_BYTES_PER_SECOND = 12e6;
+
+  private static final double BINARY_BYTES_PER_SECOND = 3.5e6;
 
   /** Files that are read whole. */
   record Load(long files, long bytes) {}
@@ -18,15 +21,16 @@ final class Estimate {
   private Estimate() {}
 
   /** A file is read by one task, so a few large files use only as many cores. */
-  static long seconds(Duration inspection, Load rewritten, Load compared, int cores) {
+  static long seconds(
+      Duration inspection, Load rewritten, Load compared, SourceFormat format, int cores) {
+    double rate = format.referable() ? BINARY_BYTES_PER_SECOND : TEXT_BYTES_PER_SECOND;
     return Math.round(
         CUTOVER_SECONDS
             + inspection.toMillis() / 1000.0 * WHOLE_PER_INSPECTION
-            + reading(rewritten, cores)
-            + reading(compared, cores));
+            + (bytesPerCore(rewritten, cores) + bytesPerCore(compared, cores)) / rate);
   }
 
-  private static double reading(Load load, int cores) {
-    return load.bytes() / BYTES_PER_SECOND / Math.max(1, Math.min(cores, load.files()));
+  private static double bytesPerCore(Load load, int cores) {
+    return (double) load.bytes() / Math.max(1, Math.min(cores, load.files()));
   }
 }

@@ -75,8 +75,13 @@ public final class HiveValues {
       }
     }
     // A SerDe gives null for a line that it cannot parse, and Hive shows a row of nulls.
-    return row ->
-        new GenericInternalRow(getters.stream().map(getter -> value(row, getter)).toArray());
+    return row -> {
+      @Nullable Object[] values = new Object[getters.size()];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = value(row, getters.get(i));
+      }
+      return new GenericInternalRow(values);
+    };
   }
 
   private static @Nullable Object value(@Nullable Object value, Getter getter) {

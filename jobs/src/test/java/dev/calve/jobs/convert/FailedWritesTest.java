@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.util.Progressable;
@@ -75,7 +76,19 @@ class FailedWritesTest {
       };
     }
 
-    /** Each would start a process. */
+    /** Reading or setting a permission would start a process. */
+    @Override
+    public FileStatus getFileStatus(org.apache.hadoop.fs.Path file) throws IOException {
+      FileStatus real = super.getFileStatus(file);
+      return new FileStatus(
+          real.getLen(),
+          real.isDirectory(),
+          1,
+          real.getBlockSize(),
+          real.getModificationTime(),
+          real.getPath());
+    }
+
     @Override
     public void setPermission(org.apache.hadoop.fs.Path file, FsPermission permission) {}
 
