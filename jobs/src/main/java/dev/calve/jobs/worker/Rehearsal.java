@@ -23,6 +23,7 @@ import dev.calve.storage.Storage;
 import dev.calve.storage.Storages;
 import dev.calve.storage.source.PartitionPages;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -127,7 +128,8 @@ public final class Rehearsal {
 
   /** Loads the S3 client, against a server of its own on loopback. */
   private static void askAnEmptyBucket() throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {
@@ -144,7 +146,7 @@ public final class Rehearsal {
     Map<String, String> variables =
         Map.of(
             "AWS_ENDPOINT_URL",
-            "http://127.0.0.1:" + server.getAddress().getPort(),
+            "http://localhost:" + server.getAddress().getPort(),
             "AWS_REGION",
             "us-east-1",
             "AWS_ACCESS_KEY_ID",
