@@ -17,7 +17,10 @@ import dev.calve.core.table.HiveTable;
 import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.Lake;
 import dev.calve.engine.Observer;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -70,6 +73,20 @@ class SnapshotTest {
     expect(orders.run(Action.CUTOVER), Phase.CONVERTED);
     assertThat(orders.rows()).isEqualTo(rows);
     assertThat(orders.engine().describe(Lifecycle.DEFAULTS.snapshotName(orders.name()))).isEmpty();
+  }
+
+  @Test
+  void aSyncAfterOneNewPartitionOpensNoOtherFile() throws IOException {
+    expect(orders.run(Action.SNAPSHOT), Phase.SHADOWING);
+    // To a listing they stay the same files, and anything that read one would fail.
+    for (Path file : Checksums.of(orders.folder()).keySet()) {
+      FileTime written = Files.getLastModifiedTime(file);
+      Files.setLastModifiedTime(Files.write(file, new byte[(int) Files.size(file)]), written);
+    }
+    orders.sql("INSERT INTO ${t} VALUES (5, 'e', 'd3')");
+
+    assertThat(expect(orders.run(Action.SYNC), Phase.SHADOWING).summary())
+        .contains("1 file added and 0 removed");
   }
 
   @Test

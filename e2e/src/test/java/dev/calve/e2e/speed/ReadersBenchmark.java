@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.calve.sandbox.spark.Session;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -12,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class ReadersBenchmark {
   private static final int TIMES = 5;
 
-  /** Each {@code $} stands for the suffix that picks the Hive or the Iceberg table. */
+  /** Each {@code $} stands for the suffix that picks one kind of the table. */
   private static final List<List<String>> QUERIES =
       List.of(
           List.of(
@@ -44,18 +46,16 @@ class ReadersBenchmark {
       // A snapshot has the metadata that a migration makes, and leaves the Hive table to compare.
       bench.calve().run(Stream.concat(Stream.of("snapshot"), tables).toList()).expect(0);
 
-      QUERIES.forEach(query -> compare(session, query.get(0), query.get(1)));
-      compare(session, "One hour, by day", ONE_HOUR);
+      String hourly = place.database() + ".shipments_hourly";
+      bench.calve().run("migrate", hourly).expect(0);
       bench
           .calve()
-          .run(
-              "evolve",
-              place.database() + ".shipments_iceberg",
-              "--partition-by",
-              "hour(at)",
-              "--rewrite-old-data")
+          .run("evolve", hourly, "--partition-by", "hour(at)", "--rewrite-old-data")
           .expect(0);
-      compare(session, "One hour, by hour", ONE_HOUR);
+
+      // Iceberg's own copy tells what is due to its reader from what is due to the conversion.
+      QUERIES.forEach(query -> compare(session, query.get(0), query.get(1), "iceberg", "copy"));
+      compare(session, "One hour", ONE_HOUR, "iceberg", "copy", "hourly");
     }
   }
 
@@ -67,25 +67,37 @@ class ReadersBenchmark {
             "CREATE TABLE lineitem STORED AS PARQUET PARTITIONED BY (month) AS SELECT *, date_format(l_shipdate, 'yyyy-MM') AS month FROM lineitem_text",
             "CREATE TABLE orders STORED AS PARQUET AS SELECT * FROM orders_text",
             "CREATE TABLE months STORED AS PARQUET AS SELECT DISTINCT month, concat(substr(month, 1, 4), 'Q', quarter(month)) AS quarter FROM lineitem",
-            "CREATE TABLE shipments STORED AS PARQUET PARTITIONED BY (day) AS SELECT *, string(date(at)) AS day FROM (SELECT *, timestamp_seconds(1709251200 + pmod(xxhash64(l_orderkey), 2 * 86400)) AS at FROM lineitem)")
+            "CREATE TABLE shipments STORED AS PARQUET PARTITIONED BY (day) AS SELECT *, string(date(at)) AS day FROM (SELECT *, timestamp_seconds(1709251200 + pmod(xxhash64(l_orderkey), 2 * 86400)) AS at FROM lineitem)",
+            "CREATE TABLE shipments_hourly LIKE shipments LOCATION '%s/shipments'"
+                .formatted(place.folder()),
+            "MSCK REPAIR TABLE shipments_hourly",
+            "CREATE TABLE lineitem_copy USING iceberg PARTITIONED BY (month) AS SELECT * FROM lineitem",
+            "CREATE TABLE orders_copy USING iceberg AS SELECT * FROM orders",
+            "CREATE TABLE months_copy USING iceberg AS SELECT * FROM months",
+            "CREATE TABLE shipments_copy USING iceberg PARTITIONED BY (day) AS SELECT * FROM shipments")
         .forEach(session::sql);
   }
 
-  private static void compare(Session session, String name, String query) {
-    String onHive = query.replace("$", "");
-    String onIceberg = query.replace("$", "_iceberg");
-    for (int warming = 0; warming < 3; warming++) {
-      assertThat(session.sql(onIceberg).lines())
-          .isNotEmpty()
-          .isEqualTo(session.sql(onHive).lines());
+  private static void compare(Session session, String name, String query, String... kinds) {
+    Map<String, String> statements = new LinkedHashMap<>(Map.of("hive", query.replace("$", "")));
+    Stream.of(kinds).forEach(kind -> statements.put(kind, query.replace("$", "_" + kind)));
+    for (int warming = 0; warming < 2; warming++) {
+      List<String> rows = session.sql(statements.get("hive")).lines();
+      Stream.of(kinds)
+          .forEach(
+              kind ->
+                  assertThat(session.sql(statements.get(kind)).lines())
+                      .isNotEmpty()
+                      .isEqualTo(rows));
     }
-    Figures hive = new Figures();
-    Figures iceberg = new Figures();
+    Map<String, Figures> seconds = new LinkedHashMap<>();
     for (int run = 0; run < TIMES; run++) {
-      hive.time(() -> session.sql(onHive));
-      iceberg.time(() -> session.sql(onIceberg));
+      statements.forEach(
+          (kind, statement) ->
+              seconds
+                  .computeIfAbsent(kind, absent -> new Figures())
+                  .time(() -> session.sql(statement)));
     }
-    Figures.report(
-        "%s: Hive %s s, Iceberg %s s, ratio %s".formatted(name, hive, iceberg, hive.over(iceberg)));
+    Figures.report(name + ", in seconds: " + seconds);
   }
 }

@@ -1,15 +1,17 @@
 package dev.calve.e2e.speed;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.calve.core.Json;
-import dev.calve.e2e.harness.Calve;
 import dev.calve.e2e.harness.Lake;
 import dev.calve.sandbox.process.Folders;
+import dev.calve.sandbox.product.Launcher;
 import dev.calve.sandbox.product.Service;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -73,10 +75,18 @@ class ResponseBenchmark {
   }
 
   @Test
-  void help() {
+  void help() throws IOException, InterruptedException {
+    ProcessBuilder command =
+        Launcher.calve(List.of("--help")).redirectOutput(ProcessBuilder.Redirect.DISCARD);
+    command
+        .environment()
+        .keySet()
+        .removeIf(name -> name.startsWith("CALVE_") && name.endsWith("_OPTS"));
     Figures seconds = new Figures();
     for (int run = 0; run < TIMES; run++) {
-      seconds.time(() -> Calve.command().with("CALVE_JAVA_OPTS", "").run("--help").expect(0));
+      long start = System.nanoTime();
+      assertThat(command.start().waitFor()).isZero();
+      seconds.add((System.nanoTime() - start) / 1e9);
     }
     Figures.report("calve --help: %s s".formatted(seconds));
   }

@@ -49,7 +49,17 @@ record Workload(int tables, int partitions, int filesPerPartition) {
               });
       HiveTables.create(bench.metastore, place, table, columns, partitions);
     }
+    flush();
     return place;
+  }
+
+  /** Writing the new files out would otherwise fall into the next measurement. */
+  private static void flush() {
+    try {
+      new ProcessBuilder("sync").start().onExit().join();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private List<byte[]> model(Bench bench) {
