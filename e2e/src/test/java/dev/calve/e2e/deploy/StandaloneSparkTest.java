@@ -77,7 +77,7 @@ class StandaloneSparkTest {
                     "--allow-rewrite",
                     "--verify",
                     "full",
-                    "--conf=calve.job.small-table-files=0",
+                    "--conf=calve.worker.small-table-files=0",
                     "--json"));
     migrate.child().await("both workers ran tasks", () -> ranTasks("one") && ranTasks("two"));
     assertThat(workers.get(0).process().children().filter(ProcessHandle::destroyForcibly).count())

@@ -2,6 +2,7 @@ package dev.calve.e2e.live;
 
 import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
+import dev.calve.e2e.harness.Relay;
 import dev.calve.engine.Engine;
 import dev.calve.engine.EngineSettings;
 import dev.calve.engine.Engines;
@@ -37,7 +38,7 @@ final class Faults implements AutoCloseable {
     private static final long serialVersionUID = 1L;
   }
 
-  private final CatalogWire wire;
+  private final Relay wire;
   private final Engine engine;
   private volatile Thread victim;
   private boolean dead;
@@ -48,7 +49,7 @@ final class Faults implements AutoCloseable {
    * @param settings for a catalog at a given port
    */
   Faults(int catalogPort, IntFunction<EngineSettings> settings) {
-    wire = new CatalogWire(catalogPort, this::judge);
+    wire = new Relay(catalogPort, this::judge);
     EngineSettings own = settings.apply(wire.port());
     Storage storage = guard(Storage.class, Storages.open(own.conf(), own.environment()));
     engine =
@@ -99,18 +100,18 @@ final class Faults implements AutoCloseable {
     return dead;
   }
 
-  private synchronized CatalogWire.Fate judge(String request) {
+  private synchronized Relay.Fate judge(String request) {
     if (victim == null || UNLOCK.matcher(request).find()) {
-      return CatalogWire.Fate.PASSES;
+      return Relay.Fate.PASSES;
     }
     boolean write = CATALOG_WRITE.matcher(request).find();
     dead |= write && left == 0;
     if (dead) {
-      return CatalogWire.Fate.LOST;
+      return Relay.Fate.LOST;
     }
     dead = write && --left == 0;
     catalogDeaths += dead ? 1 : 0;
-    return dead ? CatalogWire.Fate.REPLY_LOST : CatalogWire.Fate.PASSES;
+    return dead ? Relay.Fate.REPLY_LOST : Relay.Fate.PASSES;
   }
 
   private <T> T guard(Class<T> type, T real) {

@@ -55,9 +55,7 @@ class GlueCrashTest extends CrashMatrix {
   @Override
   Orders create() {
     Orders orders = Orders.named().on(faults.engine());
-    orders.land("d1", 1);
-    orders.land("d1", 2);
-    orders.land("d2", 3);
+    orders.landFirstRows();
     TableName name = orders.name();
     aws.glue.createTable(
         r ->

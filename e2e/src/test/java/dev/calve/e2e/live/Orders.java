@@ -45,13 +45,18 @@ record Orders(Database database, String table, Engine engine) {
   /** An external Parquet table with {@link #FIRST_ROWS}. */
   static Orders create() {
     Orders orders = named();
-    orders.land("d1", 1);
-    orders.land("d1", 2);
-    orders.land("d2", 3);
+    orders.landFirstRows();
     orders.sql(
         "CREATE EXTERNAL TABLE ${t} (id BIGINT, name STRING) PARTITIONED BY (dt STRING) STORED AS PARQUET LOCATION '${folder}'",
         "ALTER TABLE ${t} ADD PARTITION (dt = 'd1') PARTITION (dt = 'd2')");
     return orders;
+  }
+
+  /** As if written a while ago, since a cut-over waits for a writer that it takes to be busy. */
+  void landFirstRows() {
+    for (Path file : List.of(land("d1", 1), land("d1", 2), land("d2", 3))) {
+      assertThat(file.toFile().setLastModified(System.currentTimeMillis() - 60_000)).isTrue();
+    }
   }
 
   /** Only a name and a folder. */

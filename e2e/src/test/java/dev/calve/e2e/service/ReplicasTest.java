@@ -48,7 +48,9 @@ class ReplicasTest {
         String killed = migrate(first, tables.get(0));
         Predicate<Service> works =
             replica -> replica.child().logged().contains(tables.get(0) + " is converting");
-        eventually().until(() -> works.test(first) || works.test(second));
+        eventually()
+            .pollInterval(Duration.ofMillis(20))
+            .until(() -> works.test(first) || works.test(second));
         Service survivor = works.test(first) ? second : first;
         Child victim = (survivor == first ? second : first).child();
         // The service first: it would stop cleanly if it saw its command die.

@@ -37,7 +37,7 @@ final class Bench implements AutoCloseable {
   private StockSpark spark;
   private int databases;
 
-  Bench(boolean onS3) throws IOException {
+  Bench(boolean onS3) {
     minio = onS3 ? new Minio(folder.resolve("minio"), "lake") : null;
     proxy = onS3 ? new SlowProxy(minio.endpoint(), S3_DELAY) : null;
     storage = Storages.open(Map.of(), onS3 ? minio.environment() : Map.of());

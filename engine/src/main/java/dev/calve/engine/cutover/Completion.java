@@ -14,6 +14,7 @@ import dev.calve.engine.record.Build;
 import dev.calve.engine.record.MigrationRecord;
 import dev.calve.engine.snapshot.Shadow;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -46,7 +47,7 @@ public final class Completion {
       work.catalog().unregister(snapshot);
     }
     List<Finding> setback = List.of();
-    boolean busy = table.cutover().parent() != null;
+    boolean busy = hadAWriter(table.cutover());
     boolean current = false;
     try {
       for (int round = 0; round < ROUNDS; round++) {
@@ -86,5 +87,12 @@ public final class Completion {
       record.journal().addSetback(Phase.CONVERTED, setback, null, table.entry());
     }
     return current ? Optional.of(table) : Optional.empty();
+  }
+
+  /** A quick build can fit between two files of a writer, and so need no second round. */
+  private static boolean hadAWriter(Build cutover) {
+    Instant lastWrite = cutover.plan().lastWrite();
+    return cutover.parent() != null
+        || (lastWrite != null && lastWrite.isAfter(cutover.capture().at().minus(LANDING)));
   }
 }

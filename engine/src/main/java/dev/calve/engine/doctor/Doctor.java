@@ -114,7 +114,7 @@ public final class Doctor {
       Mailbox mailbox = new Mailbox(runner.mailboxes() + "/doctor-" + UUID.randomUUID());
       storage.write(mailbox.coordinator(), Json.bytes(Instant.now()));
       try {
-        awaitHeartbeat(runner.start(mailbox, new Workload(0, 0, 0)), mailbox);
+        awaitHeartbeat(runner.start(mailbox, Workload.UNKNOWN), mailbox);
       } finally {
         storage.delete(mailbox.folder());
       }

@@ -95,7 +95,7 @@ public final class Explainer {
   }
 
   private static Explanation plan(Work work, ExplainJob job, String note) {
-    ExplainJob.Result result = work.run(job, new Workload(0, 0, 0));
+    ExplainJob.Result result = work.run(job, Workload.UNKNOWN);
     Explanation found = result.explanation();
     if (found == null) {
       throw CalveException.usage(requireNonNull(result.mistake()));

@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -99,22 +100,39 @@ public final class Converter {
       return new Result(Plan.NONE, List.of(FileFindings.of(refusal.trouble())), null, null, 0, 0);
     }
     return SmallTables.convert(job, request, conversion, safeguards)
-        .orElseGet(() -> run(job, request, conversion, safeguards, entry -> {}));
+        .orElseGet(
+            () ->
+                run(
+                    job,
+                    request,
+                    conversion,
+                    safeguards,
+                    entry -> {},
+                    output -> discard(job.site(), output)));
   }
 
+  /**
+   * @param startOver clears what a build that failed its verification has written
+   */
   static Result run(
       Tasks tasks,
       ConvertJob request,
       Conversion conversion,
       Safeguards safeguards,
-      TableListing.Meter meter) {
+      TableListing.Meter meter,
+      Consumer<Output> startOver) {
     Instant began = Instant.now();
     try (TableListing listing = new TableListing(tasks, conversion, request.partitions(), meter);
         Spread<Change> changes =
             Changes.of(tasks, conversion, safeguards, listing, request.base()).kept()) {
       return new Converter(tasks, request, safeguards, conversion, listing.totals(), changes, began)
-          .convert();
+          .convert(startOver);
     }
+  }
+
+  private static void discard(Site site, Output output) {
+    Stream.of(output.metadataFolder(), output.dataFolder(), output.inventoryFolder())
+        .forEach(site.storage()::delete);
   }
 
   private static @Nullable TableMetadata base(Site site, ConvertJob request) {
@@ -123,7 +141,7 @@ public final class Converter {
         : TableMetadataParser.read(site.storage().io(), request.base().metadata());
   }
 
-  private Result convert() {
+  private Result convert(Consumer<Output> startOver) {
     NameMapping tried = choices.names(safeguards).mapping();
     if (safeguards.looksFor(Code.READS_DIFFERENTLY)
         && !listed.oddities().groups().containsKey(Code.INVALID_SCHEMA)) {
@@ -160,8 +178,7 @@ public final class Converter {
       if (!choices.demote(outcome.misread())) {
         return result(outcome.passed() ? miscounted(outcome) : outcome.faults(), null, null);
       }
-      Stream.of(output.metadataFolder(), output.dataFolder(), output.inventoryFolder())
-          .forEach(conversion.storage()::delete);
+      startOver.accept(output);
     }
   }
 

@@ -18,17 +18,17 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class SmallTables {
   /** The most files and partitions of a small table. 0 turns this off. */
-  public static final String LIMIT = "calve.job.small-table-files";
+  public static final String LIMIT = "calve.worker.small-table-files";
 
   private static final long MOST_BYTES = 32L << 20;
 
-  private static final class TooLarge extends RuntimeException {
+  private static final class NotForOneTask extends RuntimeException {
     private static final long serialVersionUID = 1L;
   }
 
   private SmallTables() {}
 
-  /** Empty if the table is not small, which shows before anything is read or written. */
+  /** Empty if the table is not small, or if its build has to be made a second time. */
   static Optional<Result> convert(
       JobContext job, ConvertJob request, Conversion conversion, Safeguards safeguards) {
     long limit = job.site().number(LIMIT, 200);
@@ -45,7 +45,7 @@ public final class SmallTables {
               try {
                 return Json.text(
                     within(limit, Json.read(message, ConvertJob.class), conversion, safeguards));
-              } catch (TooLarge large) {
+              } catch (NotForOneTask passedOn) {
                 return "";
               }
             });
@@ -56,7 +56,7 @@ public final class SmallTables {
       long limit, ConvertJob request, Conversion conversion, Safeguards safeguards) {
     if (request.partitions().stream()
         .anyMatch(page -> PartitionPages.read(conversion.storage(), page).size() > limit)) {
-      throw new TooLarge();
+      throw new NotForOneTask();
     }
     AtomicLong files = new AtomicLong();
     AtomicLong bytes = new AtomicLong();
@@ -69,8 +69,12 @@ public final class SmallTables {
           boolean counts = !entry.folder() && !FolderListing.isHidden(entry.name());
           if (counts
               && (files.incrementAndGet() > limit || bytes.addAndGet(entry.size()) > MOST_BYTES)) {
-            throw new TooLarge();
+            throw new NotForOneTask();
           }
+        },
+        // Spark may run a task twice at once, so a task deletes nothing.
+        output -> {
+          throw new NotForOneTask();
         });
   }
 }

@@ -92,7 +92,7 @@ class EmrServerlessTest {
   @ParameterizedTest
   @EnumSource(JobRunState.class)
   void onlyTheThreeFinalStatesEndAWorker(JobRunState state) {
-    RunningWorker worker = runner().start(mailbox, Runners.UNKNOWN);
+    RunningWorker worker = runner().start(mailbox, Workload.UNKNOWN);
 
     emr.state = state.name();
 
@@ -104,7 +104,7 @@ class EmrServerlessTest {
   void lostReplyAndRestartStartNoSecondRun() {
     emr.failNextReply = true;
 
-    runner().start(mailbox, Runners.UNKNOWN);
+    runner().start(mailbox, Workload.UNKNOWN);
     runner().start(mailbox, new Workload(0, 1_000_000, 0));
 
     assertThat(emr.failNextReply).isFalse();
@@ -114,21 +114,22 @@ class EmrServerlessTest {
   @Test
   void failureShowsTheErrorAndTheLogAndAllowsANewRun() {
     JobRunner runner = runner();
-    RunningWorker worker = runner.start(mailbox, Runners.UNKNOWN);
+    RunningWorker worker = runner.start(mailbox, Workload.UNKNOWN);
     emr.state = "FAILED";
 
     assertThat(worker.alive()).isFalse();
     assertThat(worker.failure())
         .contains(FakeEmr.DETAILS, "s3://logs/calve/applications/00app/jobs/run1/SPARK_DRIVER/");
     worker.stop();
-    runner.start(mailbox, Runners.UNKNOWN);
+    runner.start(mailbox, Workload.UNKNOWN);
     assertThat(emr.cancelled).isEmpty();
     assertThat(emr.started).hasSize(2);
   }
 
   @Test
   void runThatNeverStartsIsCancelled() {
-    RunningWorker worker = runner("calve.runner.start-timeout=90s").start(mailbox, Runners.UNKNOWN);
+    RunningWorker worker =
+        runner("calve.runner.start-timeout=90s").start(mailbox, Workload.UNKNOWN);
     emr.state = "QUEUED";
 
     assertThat(List.of(worker.alive(), worker.alive())).containsExactly(true, false);
@@ -140,7 +141,7 @@ class EmrServerlessTest {
   void startedRunOutlivesAnOutageButNotItsTimeLimit() {
     RunningWorker worker =
         runner("calve.runner.start-timeout=1s", "calve.runner.timeout=150s")
-            .start(mailbox, Runners.UNKNOWN);
+            .start(mailbox, Workload.UNKNOWN);
     Runners.storage().write(mailbox.heartbeat(), new byte[1]);
 
     emr.failing = true;

@@ -111,7 +111,7 @@ class RunnerSettingsTest {
             new RunnerSettings(
                 Runners.engine(folder, "calve.runner.kubernetes.template=" + template)));
 
-    JsonNode resource = definition.render(new Mailbox("s3://b/Mail Box"), Runners.UNKNOWN);
+    JsonNode resource = definition.render(new Mailbox("s3://b/Mail Box"), Workload.UNKNOWN);
 
     assertThat(definition.namespace()).contains("batch");
     assertThat(resource.at("/metadata/name").asText()).matches("calve-[0-9a-f]{20}");

@@ -1,7 +1,6 @@
 package dev.calve.engine.runner.cluster;
 
 import dev.calve.engine.EngineSettings;
-import dev.calve.engine.runner.Workload;
 import dev.calve.storage.Storage;
 import dev.calve.storage.Storages;
 import java.nio.file.Path;
@@ -16,7 +15,6 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Settings for the tests of this package. */
 final class Runners {
-  static final Workload UNKNOWN = new Workload(0, 0, 0);
 
   private Runners() {}
 

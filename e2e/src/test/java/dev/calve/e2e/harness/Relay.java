@@ -1,4 +1,4 @@
-package dev.calve.e2e.live;
+package dev.calve.e2e.harness;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -13,10 +13,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** A relay before a catalog, which asks what becomes of each request. */
-final class CatalogWire implements AutoCloseable {
+/** Stands before a server on loopback, and asks what becomes of each piece that a client sends. */
+public final class Relay implements AutoCloseable {
   /** What becomes of a request. */
-  enum Fate {
+  public enum Fate {
     PASSES,
     REPLY_LOST,
     LOST
@@ -31,9 +31,9 @@ final class CatalogWire implements AutoCloseable {
             return thread;
           });
 
-  CatalogWire(int target, Function<String, Fate> judge) {
+  public Relay(int target, Function<String, Fate> judge) {
     try {
-      listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+      listener = new ServerSocket(0, 512, InetAddress.getLoopbackAddress());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -45,7 +45,7 @@ final class CatalogWire implements AutoCloseable {
         });
   }
 
-  int port() {
+  public int port() {
     return listener.getLocalPort();
   }
 
