@@ -170,20 +170,7 @@ public final class MetastoreCatalog implements Catalog {
                 .isPresent();
     boolean renames =
         metastore.settings().swapsByRename() && !expected.table().partitionKeys().isEmpty();
-    if (!renames && !metastore.settings().fenceDelay().isZero()) {
-      locked(
-          name,
-          lock ->
-              toIceberg(
-                  lock,
-                  name,
-                  Pointer.of(staged),
-                  unchanged,
-                  hive -> IcebergEntries.pointed(hive, staged, marks)));
-      Pause.of(metastore.settings().fenceDelay());
-      fence(name, marks);
-      return;
-    }
+    boolean delayed = !renames && !metastore.settings().fenceDelay().isZero();
     locked(
         name,
         lock -> {
@@ -199,9 +186,16 @@ public final class MetastoreCatalog implements Catalog {
                 name,
                 Pointer.of(staged),
                 unchanged,
-                hive -> IcebergEntries.converted(hive, staged, marks));
+                hive ->
+                    delayed
+                        ? IcebergEntries.pointed(hive, staged, marks)
+                        : IcebergEntries.converted(hive, staged, marks));
           }
         });
+    if (delayed) {
+      Pause.of(metastore.settings().fenceDelay());
+      fence(name, marks);
+    }
   }
 
   /** Iceberg's writers may have committed since the swap, so it starts from what is current. */

@@ -13,6 +13,7 @@ import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.TableName;
+import dev.calve.e2e.deploy.Installation;
 import dev.calve.e2e.harness.Calve;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
@@ -21,6 +22,7 @@ import dev.calve.engine.Observer;
 import dev.calve.sandbox.aws.Minio;
 import dev.calve.storage.AwsClients;
 import dev.calve.storage.StorageSettings;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -159,7 +161,7 @@ class GlueTest {
   }
 
   @Test
-  void anExpiryRuleBlocksUntilItIsAccepted() {
+  void anExpiryRuleBlocksUntilItIsAccepted() throws IOException {
     TableName table = table("expiring");
     s3.putBucketLifecycleConfiguration(
         r ->
@@ -172,8 +174,9 @@ class GlueTest {
                                     .status("Enabled")
                                     .filter(f -> f.prefix(db.name() + "/expiring/"))
                                     .expiration(e -> e.days(30)))));
+    // The package's job jar has an AWS SDK of its own, relocated.
     Calve calve =
-        new Calve(Calve.command().script(), aws.environment).with("CALVE_CATALOG", "glue");
+        new Calve(Installation.calve().script(), aws.environment).with("CALVE_CATALOG", "glue");
 
     assertThat(calve.run("migrate", table.toString()).expect(3).out()).contains("LIFECYCLE_RULE");
     Calve.Result accepted =

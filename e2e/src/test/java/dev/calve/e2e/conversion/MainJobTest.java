@@ -11,8 +11,8 @@ import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
 import dev.calve.e2e.harness.SameRows;
+import dev.calve.e2e.service.Serving;
 import dev.calve.sandbox.kafka.TopicReader;
-import dev.calve.sandbox.process.Folders;
 import dev.calve.sandbox.product.Service;
 import dev.calve.sandbox.spark.Rows;
 import dev.calve.sandbox.spark.SqlFailure;
@@ -46,37 +46,19 @@ class MainJobTest {
   static void convertByEvent() {
     Lake.oldSpark();
     sales = Lake.database("sales");
-    Path folder = Lake.folder("service");
-    Path policy =
-        Folders.write(
-            folder.resolve("policy.yaml"),
+    service =
+        Serving.start(
+            "main-job",
             sales.expand(
                 """
         rules:
           - tables: [${db}.orders, ${db}.later]
             convert: in-place
             quietFor: 0s
-        """));
-    service =
-        Service.start(
-            folder,
-            Map.of(
-                "CALVE_TOPICS_EVENTS",
-                EVENTS,
-                "CALVE_TOPICS_STATUS",
-                "main-job.status",
-                "CALVE_TOPICS_DEAD_LETTERS",
-                "main-job.dead-letters",
-                "CALVE_KAFKA_GROUP",
-                "main-job",
-                "CALVE_SWEEP_EVERY",
-                "1h"),
-            "--catalog",
-            Lake.metastore().uri(),
+        """),
+            Map.of("CALVE_SWEEP_EVERY", "1h"),
             "--kafka",
-            Lake.kafka().address(),
-            "--policy",
-            policy.toString());
+            Lake.kafka().address());
     service.awaitFirstSweep();
     statuses = Lake.kafka().read("main-job.status");
 

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** The package, unpacked once outside the checkout, in a folder whose name has a space. */
-final class Installation {
+public final class Installation {
   private static Path home;
 
   private Installation() {}
@@ -32,7 +32,7 @@ final class Installation {
   }
 
   /** Its command, through a symbolic link. */
-  static Calve calve() throws IOException {
+  public static Calve calve() throws IOException {
     Path link =
         Files.createSymbolicLink(Lake.folder("bin").resolve("calve"), home().resolve("bin/calve"));
     return new Calve(link, Map.of("CALVE_CATALOG", Lake.metastore().uri()));

@@ -10,10 +10,9 @@ import dev.calve.core.table.TableName;
 import dev.calve.e2e.harness.Calve;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
+import dev.calve.e2e.service.Serving;
 import dev.calve.sandbox.kafka.TopicReader;
-import dev.calve.sandbox.process.Folders;
 import dev.calve.sandbox.product.Service;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -32,10 +31,9 @@ class ByPolicyTest {
   @BeforeAll
   static void serve() {
     db = Lake.database("by_policy");
-    Path folder = Lake.folder("service");
-    Path policy =
-        Folders.write(
-            folder.resolve("policy.yaml"),
+    service =
+        Serving.start(
+            "by-policy",
             db.expand(
                 """
         rules:
@@ -46,25 +44,10 @@ class ByPolicyTest {
           - tables: ${db}.watched
             mode: observe
             partitionBy: [bucket(4, id)]
-        """));
-    service =
-        Service.start(
-            folder,
-            Map.of(
-                "CALVE_TOPICS_EVENTS",
-                EVENTS,
-                "CALVE_TOPICS_STATUS",
-                "by-policy.status",
-                "CALVE_KAFKA_GROUP",
-                "by-policy",
-                "CALVE_SWEEP_EVERY",
-                "1h"),
-            "--catalog",
-            Lake.metastore().uri(),
+        """),
+            Map.of("CALVE_SWEEP_EVERY", "1h"),
             "--kafka",
-            Lake.kafka().address(),
-            "--policy",
-            policy.toString());
+            Lake.kafka().address());
     service.awaitFirstSweep();
     statuses = Lake.kafka().read("by-policy.status");
   }

@@ -14,7 +14,7 @@ import java.util.Map;
 import org.awaitility.core.ConditionFactory;
 
 /** Starts services for the scenarios, each with a heap of 256 MB and topics of its own. */
-final class Serving {
+public final class Serving {
   private Serving() {}
 
   static ConditionFactory eventually() {
@@ -25,7 +25,7 @@ final class Serving {
   }
 
   /** The topics are {@code NAME.events} and so on. The options come last, and so prevail. */
-  static Service start(
+  public static Service start(
       String name, String policy, Map<String, String> variables, String... options) {
     Path folder = Lake.folder(name);
     Map<String, String> environment = new HashMap<>();

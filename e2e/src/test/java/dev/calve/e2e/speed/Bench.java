@@ -22,11 +22,7 @@ import java.util.stream.Stream;
 final class Bench implements AutoCloseable {
   static final int RUNS = Integer.getInteger("calve.runs", 3);
   static final List<String> OPTIMISING =
-      List.of(
-          "-XX:TieredStopAtLevel=4",
-          "-XX:-UseSerialGC",
-          "-XX:+UseParallelGC",
-          "-XX:+UseTransparentHugePages");
+      List.of("-XX:TieredStopAtLevel=4", "-XX:-UseSerialGC", "-XX:+UseParallelGC");
   private static final Duration S3_DELAY = Duration.ofMillis(20);
 
   final Metastore metastore;

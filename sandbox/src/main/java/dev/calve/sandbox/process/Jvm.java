@@ -30,6 +30,11 @@ public final class Jvm {
             "-XX:-BytecodeVerificationRemote",
             "-Duser.timezone=UTC",
             "-Dfile.encoding=UTF-8"));
+    if (System.getProperty("os.name").equals("Linux")) {
+      // Where they are turned off, the warning would go to standard output, which may be a channel.
+      command.addAll(
+          List.of("-XX:+UseTransparentHugePages", "-Xlog:disable", "-Xlog:all=warning:stderr"));
+    }
     command.addAll(options);
     command.add(mainClass);
     command.addAll(List.of(arguments));
