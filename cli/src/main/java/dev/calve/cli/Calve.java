@@ -1,21 +1,7 @@
 package dev.calve.cli;
 
-import dev.calve.cli.assess.AssessCommand;
 import dev.calve.cli.backend.Backend;
 import dev.calve.cli.backend.Connection;
-import dev.calve.cli.doctor.DoctorCommand;
-import dev.calve.cli.evolve.EvolveCommand;
-import dev.calve.cli.evolve.ExplainCommand;
-import dev.calve.cli.live.CutoverCommand;
-import dev.calve.cli.live.FinalizeCommand;
-import dev.calve.cli.live.RollbackCommand;
-import dev.calve.cli.live.SnapshotCommand;
-import dev.calve.cli.live.SyncCommand;
-import dev.calve.cli.serve.ServeCommand;
-import dev.calve.cli.server.PauseCommands;
-import dev.calve.cli.tables.MigrateCommand;
-import dev.calve.cli.tables.StatusCommand;
-import dev.calve.cli.tables.VerifyCommand;
 import dev.calve.cli.terminal.Terminal;
 import dev.calve.core.CalveException;
 import dev.calve.core.request.Options;
@@ -45,27 +31,7 @@ import picocli.CommandLine.Spec;
     optionListHeading = "%nOptions:%n",
     commandListHeading = "%nCommands:%n",
     footer =
-        "%nExit status: 0 done or nothing to do, 1 failed, 2 wrong usage, 3 some table is blocked.",
-    subcommands = {
-      DemoCommand.class,
-      ServeCommand.class,
-      AssessCommand.class,
-      MigrateCommand.class,
-      SnapshotCommand.class,
-      SyncCommand.class,
-      CutoverCommand.class,
-      EvolveCommand.class,
-      VerifyCommand.class,
-      ExplainCommand.class,
-      RollbackCommand.class,
-      FinalizeCommand.class,
-      StatusCommand.class,
-      PauseCommands.Pause.class,
-      PauseCommands.Resume.class,
-      DoctorCommand.class,
-      PrepareCommand.class,
-      CompletionCommand.class,
-    })
+        "%nExit status: 0 done or nothing to do, 1 failed, 2 wrong usage, 3 some table is blocked.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class Calve implements Callable<Integer> {
   private final Terminal terminal;

@@ -7,7 +7,6 @@ import dev.calve.engine.Engines;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -21,6 +20,8 @@ public final class Main {
             new PrintWriter(System.out, true, StandardCharsets.UTF_8),
             new PrintWriter(System.err, true, StandardCharsets.UTF_8),
             interactive());
+    // picocli would search every jar for Groovy.
+    System.setProperty("picocli.disable.closures", "true");
     // Standard output is for results, whatever a library prints.
     System.setOut(System.err);
     configureLogs(List.of(args).contains("--verbose"));
@@ -35,7 +36,7 @@ public final class Main {
   /** Runs one command line, and returns its exit status. */
   public static int run(Calve calve, String... args) {
     boolean json = List.of(args).contains("--json");
-    return new CommandLine(calve)
+    return Commands.line(calve, List.of(args))
         .setOut(calve.terminal().out())
         .setErr(calve.terminal().err())
         .setCaseInsensitiveEnumValuesAllowed(true)

@@ -1,0 +1,64 @@
+package dev.calve.cli;
+
+import dev.calve.cli.assess.AssessCommand;
+import dev.calve.cli.doctor.DoctorCommand;
+import dev.calve.cli.evolve.EvolveCommand;
+import dev.calve.cli.evolve.ExplainCommand;
+import dev.calve.cli.live.CutoverCommand;
+import dev.calve.cli.live.FinalizeCommand;
+import dev.calve.cli.live.RollbackCommand;
+import dev.calve.cli.live.SnapshotCommand;
+import dev.calve.cli.live.SyncCommand;
+import dev.calve.cli.serve.ServeCommand;
+import dev.calve.cli.server.PauseCommands;
+import dev.calve.cli.tables.MigrateCommand;
+import dev.calve.cli.tables.StatusCommand;
+import dev.calve.cli.tables.VerifyCommand;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+
+/**
+ * The commands. Reading all their options takes longer than starting the JVM, so most are only
+ * named.
+ */
+final class Commands {
+  private static final List<Class<?>> ALL =
+      List.of(
+          DemoCommand.class,
+          ServeCommand.class,
+          AssessCommand.class,
+          MigrateCommand.class,
+          SnapshotCommand.class,
+          SyncCommand.class,
+          CutoverCommand.class,
+          EvolveCommand.class,
+          VerifyCommand.class,
+          ExplainCommand.class,
+          RollbackCommand.class,
+          FinalizeCommand.class,
+          StatusCommand.class,
+          PauseCommands.Pause.class,
+          PauseCommands.Resume.class,
+          DoctorCommand.class,
+          PrepareCommand.class,
+          CompletionCommand.class);
+
+  private Commands() {}
+
+  static CommandLine line(Calve calve, List<String> arguments) {
+    CommandLine line = new CommandLine(calve);
+    for (Class<?> type : ALL) {
+      Command command = type.getAnnotation(Command.class);
+      if (arguments.contains(command.name()) || arguments.contains("completion")) {
+        line.addSubcommand(command.name(), type);
+      } else {
+        CommandSpec named = CommandSpec.create();
+        named.usageMessage().description(command.description());
+        line.addSubcommand(command.name(), named);
+      }
+    }
+    return line;
+  }
+}
