@@ -74,6 +74,29 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <!-- Lets the command start faster. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>${dist.phase}</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <!-- It runs without the archive too. -->
+              <successCodes>0,1</successCodes>
+              <arguments>
+                <argument>-cp</argument>
+                <argument>${project.build.directory}/calve-cli.jar${path.separator}${project.build.directory}/lib/*</argument>
+                <argument>dev.calve.cli.Rehearsal</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -319,7 +319,6 @@
         <!-- Lets the local runner's Spark start in half the time. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
           <execution>
             <phase>${dist.phase}</phase>
@@ -333,7 +332,7 @@
               <arguments>
                 <argument>-cp</argument>
                 <argument>${project.build.directory}/calve-jobs.jar${path.separator}${project.build.directory}/lib/*</argument>
-                <argument>dev.calve.jobs.worker.ClassArchive</argument>
+                <argument>dev.calve.jobs.worker.Rehearsal</argument>
               </arguments>
             </configuration>
           </execution>

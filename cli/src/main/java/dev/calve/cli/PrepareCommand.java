@@ -10,7 +10,8 @@ import picocli.CommandLine.Command;
 /** Does for a package what the build does for a checkout. */
 @Command(
     name = "prepare",
-    description = "Make local Spark start faster. Run it once, and after a Java upgrade.")
+    description =
+        "Make calve and its local Spark start faster. Run it once, and after a Java upgrade.")
 final class PrepareCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -18,9 +19,16 @@ final class PrepareCommand implements Callable<Integer> {
     if (classPath == null) {
       throw CalveException.usage("Start calve with its launcher, which knows Spark's jars.");
     }
-    List<String> command = WorkerJvm.command();
-    command.addAll(List.of("-cp", classPath, "dev.calve.jobs.worker.ClassArchive"));
-    boolean made = new ProcessBuilder(command).inheritIO().start().waitFor() == 0;
+    boolean made =
+        archive(System.getProperty("java.class.path"), Rehearsal.class.getName())
+            && archive(classPath, "dev.calve.jobs.worker.Rehearsal");
     return (made ? Exit.DONE : Exit.FAILED).status();
+  }
+
+  private static boolean archive(String classPath, String rehearsal)
+      throws IOException, InterruptedException {
+    List<String> command = WorkerJvm.command();
+    command.addAll(List.of("-cp", classPath, rehearsal));
+    return new ProcessBuilder(command).inheritIO().start().waitFor() == 0;
   }
 }

@@ -74,11 +74,13 @@ public final class AwsClients {
     if (endpoint.isPresent()) {
       builder.endpointOverride(endpoint.get());
     }
-    builder.httpClientBuilder(
-        UrlConnectionHttpClient.builder()
-            .connectionTimeout(Duration.ofSeconds(5))
-            .socketTimeout(Duration.ofSeconds(60)));
-    return builder.region(region);
+    return builder.httpClientBuilder(transport()).region(region);
+  }
+
+  static UrlConnectionHttpClient.Builder transport() {
+    return UrlConnectionHttpClient.builder()
+        .connectionTimeout(Duration.ofSeconds(5))
+        .socketTimeout(Duration.ofSeconds(60));
   }
 
   AwsCredentialsProvider credentials(String service, Region region) {

@@ -20,12 +20,8 @@ import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
-import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
-import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
-import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
 import software.amazon.awssdk.services.s3.model.EncodingType;
@@ -48,12 +44,15 @@ final class S3Store implements Store {
   private static final int RANGE_NOT_SATISFIABLE = 416;
 
   private final S3Client client;
+  private final S3Ranges ranges;
   private final S3FileIO streams;
   private final S3Encryption encryption;
   private final BucketRules rules;
 
-  private S3Store(S3Client client, StorageSettings settings) {
-    this.client = client;
+  private S3Store(StorageSettings settings) {
+    S3Ranges.Routes routes = new S3Ranges.Routes();
+    this.client = S3Clients.open(settings, routes);
+    this.ranges = new S3Ranges(routes, client.serviceClientConfiguration().credentialsProvider());
     this.encryption = S3Encryption.of(settings);
     this.rules = new BucketRules(client);
     this.streams = new S3FileIO(() -> client);
@@ -61,29 +60,7 @@ final class S3Store implements Store {
   }
 
   static Store open(StorageSettings settings) {
-    // The JDK keeps five connections to a host, and would open a new one for most requests.
-    System.getProperties().putIfAbsent("http.maxConnections", "256");
-    AwsSettings aws = new AwsSettings(settings);
-    AwsClients clients = new AwsClients(settings);
-    boolean amazon = aws.s3Endpoint().isEmpty();
-    Region region =
-        (amazon ? clients.region() : aws.region().map(Region::of)).orElse(Region.US_EAST_1);
-    S3Client client =
-        clients
-            .configure(S3Client.builder(), "s3", region)
-            .forcePathStyle(aws.pathStyle())
-            .crossRegionAccessEnabled(amazon)
-            // Many other stores refuse the trailing checksums that the SDK sends by default.
-            .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
-            .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
-            .overrideConfiguration(
-                c ->
-                    c.retryStrategy(
-                        AwsRetryStrategy.standardRetryStrategy().toBuilder()
-                            .maxAttempts(6)
-                            .build()))
-            .build();
-    return new S3Store(client, settings);
+    return new S3Store(settings);
   }
 
   private static <T> T call(String action, String location, Supplier<T> request) {
@@ -287,6 +264,10 @@ final class S3Store implements Store {
   @Override
   public byte[] read(String location, long offset, int length) throws IOException {
     S3Location place = S3Location.parse(location);
+    Optional<byte[]> direct = ranges.read(place, offset, length);
+    if (direct.isPresent()) {
+      return direct.get();
+    }
     String range = "bytes=" + offset + "-" + (offset + length - 1);
     try {
       byte[] bytes =
@@ -403,6 +384,7 @@ final class S3Store implements Store {
   @Override
   public void close() {
     streams.close();
+    ranges.close();
     client.close();
   }
 }

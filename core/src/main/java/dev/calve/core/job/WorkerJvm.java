@@ -9,7 +9,7 @@ public final class WorkerJvm {
   /** The system property, and the setting, with the worker's jars. */
   public static final String CLASS_PATH = "calve.job.classpath";
 
-  /** Lies beside the first jar of the worker's class path, if it was made. */
+  /** Lies beside the first jar of a class path, if it was made. */
   public static final String CLASS_ARCHIVE = "calve-classes.jsa";
 
   private static final List<String> OPENED_FOR_SPARK =

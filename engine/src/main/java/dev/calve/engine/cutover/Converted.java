@@ -36,12 +36,14 @@ public record Converted(
     }
     TableOperations operations = work.catalog().operations(entry.table());
     TableMetadata metadata = operations.current();
-    Build cutover = record.attempts().named(Marks.CUTOVER, entry.table().properties());
-    Build last =
-        cutover.id().equals(metadata.properties().get(Marks.BUILD))
-            ? cutover
-            : record.attempts().named(Marks.BUILD, metadata.properties());
-    return new Converted(work, record, entry, operations, metadata, cutover, last);
+    return new Converted(
+        work,
+        record,
+        entry,
+        operations,
+        metadata,
+        record.attempts().named(Marks.CUTOVER, entry.table().properties()),
+        record.attempts().named(Marks.BUILD, metadata.properties()));
   }
 
   public boolean finalized() {

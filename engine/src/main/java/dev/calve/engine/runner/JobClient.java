@@ -1,5 +1,6 @@
 package dev.calve.engine.runner;
 
+
 import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.job.Envelope;
@@ -14,6 +15,7 @@ import dev.calve.storage.Storage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -139,20 +141,16 @@ public final class JobClient implements AutoCloseable {
   private Optional<Envelope> await(Started started, String id, Observer observer) {
     Mailbox mailbox = started.mailbox();
     try {
-      Progress shown = null;
+      byte[] shown = new byte[0];
       while (true) {
         boolean alive = started.worker().alive();
         Optional<byte[]> result = storage.read(mailbox.result(id));
         if (result.isPresent() || !alive) {
           return result.map(bytes -> Json.read(bytes, Envelope.class));
         }
-        Progress progress =
-            storage
-                .read(mailbox.progress(id))
-                .map(bytes -> Json.read(bytes, Progress.class))
-                .orElse(null);
-        if (progress != null && !progress.equals(shown)) {
-          observer.progress(progress);
+        byte[] progress = storage.read(mailbox.progress(id)).orElse(shown);
+        if (!Arrays.equals(progress, shown)) {
+          observer.progress(Json.read(progress, Progress.class));
           shown = progress;
         }
         Waits.pause(mailbox.pollInterval());

@@ -2,7 +2,6 @@ package dev.calve.jobs.worker;
 
 import static java.util.Objects.requireNonNull;
 
-import com.sun.net.httpserver.HttpServer;
 import dev.calve.core.Json;
 import dev.calve.core.job.ConvertJob;
 import dev.calve.core.job.Envelope;
@@ -19,12 +18,10 @@ import dev.calve.core.table.TableName;
 import dev.calve.jobs.JobContext;
 import dev.calve.jobs.Site;
 import dev.calve.jobs.convert.SmallTables;
-import dev.calve.storage.Storage;
-import dev.calve.storage.Storages;
 import dev.calve.storage.source.PartitionPages;
+import dev.calve.storage.startup.ClassArchive;
+import dev.calve.storage.startup.StandInAws;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +31,9 @@ import java.util.UUID;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 
-/** Converts tiny tables in the folder that its argument names, for {@link ClassArchive}. */
+/**
+ * Makes the worker's {@link ClassArchive}, or, given a folder, converts tiny tables there for it.
+ */
 public final class Rehearsal {
   private static final List<Column> COLUMNS =
       HiveType.parse("struct<a:bigint,b:string,c:double,d:int,e:decimal(12,2),f:timestamp,g:date>")
@@ -51,7 +50,10 @@ public final class Rehearsal {
     this.folder = folder;
   }
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, InterruptedException {
+    if (args.length == 0) {
+      System.exit(ClassArchive.make(Rehearsal.class, "-Xmx2g"));
+    }
     SparkConf conf =
         new SparkConf()
             .setMaster("local[2]")
@@ -62,7 +64,9 @@ public final class Rehearsal {
     try (JavaSparkContext spark = new JavaSparkContext(conf)) {
       new Rehearsal(spark, "file:" + Path.of(args[0]).toAbsolutePath()).run();
     }
-    askAnEmptyBucket();
+    try (StandInAws aws = new StandInAws()) {
+      aws.rehearseS3();
+    }
     System.exit(0);
   }
 
@@ -124,41 +128,5 @@ public final class Rehearsal {
         Envelope.of(Handlers.run(new JobContext(spark, site), request)).open(job.resultType());
     requireNonNull(result.mirror(), () -> result.findings().toString());
     return own + "/data";
-  }
-
-  /** Loads the S3 client, against a server of its own on loopback. */
-  private static void askAnEmptyBucket() throws IOException {
-    HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext(
-        "/",
-        exchange -> {
-          byte[] body = "<ListBucketResult/>".getBytes(StandardCharsets.UTF_8);
-          boolean head = exchange.getRequestMethod().equals("HEAD");
-          exchange.getRequestBody().readAllBytes();
-          exchange.sendResponseHeaders(head ? 404 : 200, head ? -1 : body.length);
-          if (!head) {
-            exchange.getResponseBody().write(body);
-          }
-          exchange.close();
-        });
-    server.start();
-    Map<String, String> variables =
-        Map.of(
-            "AWS_ENDPOINT_URL",
-            "http://localhost:" + server.getAddress().getPort(),
-            "AWS_REGION",
-            "us-east-1",
-            "AWS_ACCESS_KEY_ID",
-            "none",
-            "AWS_SECRET_ACCESS_KEY",
-            "none");
-    try (Storage storage = Storages.open(Map.of(), variables)) {
-      storage.children("s3://none/folder");
-      storage.read("s3://none/file");
-      storage.writeOnce("s3://none/file", new byte[1]);
-    } finally {
-      server.stop(0);
-    }
   }
 }

@@ -1,4 +1,4 @@
-package dev.calve.jobs.worker;
+package dev.calve.storage.startup;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,50 +14,57 @@ import java.util.Map;
 import java.util.UUID;
 
 /**
- * Has the JVM archive the classes that a conversion loads, which later workers map into memory
- * rather than load. The archive fits this JVM and these jars only.
+ * Has the JVM archive the classes that a rehearsal loads, which later JVMs map into memory rather
+ * than load. The archive fits this JVM and these jars only.
  */
 public final class ClassArchive {
   private ClassArchive() {}
 
-  public static void main(String[] args) throws IOException, InterruptedException {
+  /**
+   * Runs a rehearsal, with an empty folder as its argument, and returns an exit status.
+   *
+   * @param options of the JVM. The heap's limit decides the size of pointers, which must match.
+   */
+  public static int make(Class<?> rehearsal, String... options)
+      throws IOException, InterruptedException {
     String classPath = System.getProperty("java.class.path");
     Path archive = WorkerJvm.classArchive(classPath);
     if (!Files.isWritable(requireNonNull(archive.toAbsolutePath().getParent()))) {
       System.err.println(
           "calve: cannot write " + archive + ". Run this as the owner of that folder.");
-      System.exit(1);
+      return 1;
     }
-    // Running workers have the old one mapped, so it is replaced whole.
+    // Running JVMs have the old one mapped, so it is replaced whole.
     Path draft = archive.resolveSibling(UUID.randomUUID() + ".jsa");
     Path folder = Files.createTempDirectory("calve-rehearsal");
     Path log = folder.resolve("log");
     List<String> command = WorkerJvm.command();
+    command.addAll(List.of(options));
     command.addAll(
         List.of(
-            "-Xmx2g",
             "-XX:TieredStopAtLevel=1",
-            "-XX:+UseParallelGC",
+            "-XX:+UseSerialGC",
             "-XX:ArchiveClassesAtExit=" + draft,
             "-cp",
             classPath,
-            Rehearsal.class.getName(),
+            rehearsal.getName(),
             folder.toString()));
     ProcessBuilder program =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     program.environment().keySet().removeIf(name -> name.matches("(AWS|HADOOP|HIVE|SPARK)_.*"));
     program.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+    program.environment().put("AWS_EC2_METADATA_DISABLED", "true");
     if (program.start().waitFor() == 0 && Files.exists(draft)) {
       Files.move(draft, archive, StandardCopyOption.ATOMIC_MOVE);
       try (Storage storage = Storages.open(Map.of(), Map.of())) {
         storage.delete("file:" + folder);
       }
       System.err.println("calve: made " + archive);
-    } else {
-      Files.deleteIfExists(draft);
-      System.err.println(
-          "calve: no class archive was made, so Spark will start more slowly. See " + log);
-      System.exit(1);
+      return 0;
     }
+    Files.deleteIfExists(draft);
+    System.err.println(
+        "calve: %s was not made, so calve will start more slowly. See %s".formatted(archive, log));
+    return 1;
   }
 }
