@@ -2,6 +2,7 @@ package dev.calve.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.calve.core.check.CarriedProperties;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.job.ConvertJob;
@@ -137,7 +138,12 @@ public final class Warehouse {
   public ConvertJob.Result convert(Site site, String own, Options options, Safeguards safeguards) {
     List<String> pages = List.of(PartitionPages.write(SITE.storage(), newHome(), partitions));
     ConvertJob.Output output =
-        new ConvertJob.Output(own, own + "/metadata", own + "/data", own + "/inventory", Map.of());
+        new ConvertJob.Output(
+            own,
+            own + "/metadata",
+            own + "/data",
+            own + "/inventory",
+            CarriedProperties.users(properties));
     return Converter.run(
         new JobContext(job().spark(), site),
         new ConvertJob(table(), pages, options, false, output, null, false, false),

@@ -85,6 +85,33 @@ class S3StorageTest extends StorageContract {
   }
 
   @Test
+  void aDirectReadIsSignedRightlyAndFindsEachKey() {
+    String folder = newFolder();
+    List<String> names =
+        List.of(
+            "plain", "a b", "a+b", "a%20b", "a%2Fb", "a/b", "p=1:2/ü😀", "a#b?c=d&e", "~*'(,;@$!)");
+    names.forEach(name -> storage.write(folder + "/" + name, bytes("<" + name + ">")));
+    S3Ranges.Routes routes = new S3Ranges.Routes();
+    try (S3Client client =
+            S3Clients.open(new StorageSettings(Map.of(), minio.environment()), routes);
+        S3Ranges ranges =
+            new S3Ranges(routes, client.serviceClientConfiguration().credentialsProvider())) {
+      S3Location first = S3Location.parse(folder + "/a b");
+      assertThat(ranges.read(first, 0, 1)).isEmpty();
+      client.getObjectAsBytes(r -> r.bucket(first.bucket()).key(first.key()));
+
+      for (String name : names) {
+        assertThat(ranges.read(S3Location.parse(folder + "/" + name), 1, bytes(name).length))
+            .as(name)
+            .contains(bytes(name));
+      }
+      assertThat(ranges.read(S3Location.parse(folder + "/a/../plain"), 0, 1)).isEmpty();
+      assertThat(ranges.read(S3Location.parse(folder + "/absent"), 0, 1)).isEmpty();
+      assertThat(ranges.read(first, 1, 100)).isEmpty();
+    }
+  }
+
+  @Test
   void listsBeyondOnePage() {
     String folder = newFolder();
     IntStream.range(0, 1010).parallel().forEach(i -> storage.write(folder + "/" + i, bytes("x")));

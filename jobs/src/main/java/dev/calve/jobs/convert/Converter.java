@@ -159,7 +159,12 @@ public final class Converter {
         return result(built.troubles(), null, null);
       }
       TableMetadata staged =
-          new Staging(conversion, output, base, names.mapping())
+          new Staging(
+                  conversion,
+                  output,
+                  base,
+                  names.mapping(),
+                  ReadTuning.properties(survey.listing.files(), survey.bytes))
               .stage(built.manifests(), survey.withdrawn);
       Mirror mirror =
           new Mirror(

@@ -41,11 +41,13 @@ final class Staging implements TableOperations {
       Conversion conversion,
       ConvertJob.Output output,
       @Nullable TableMetadata base,
-      NameMapping mapping) {
+      NameMapping mapping,
+      Map<String, String> defaults) {
     this.io = conversion.storage().io();
     this.output = output;
     TargetSchema target = conversion.target();
-    Map<String, String> properties = new HashMap<>(output.properties());
+    Map<String, String> properties = new HashMap<>(defaults);
+    properties.putAll(output.properties());
     properties.put(TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(mapping));
     if (base == null) {
       properties.put(TableProperties.FORMAT_VERSION, Integer.toString(Builder.FORMAT_VERSION));
