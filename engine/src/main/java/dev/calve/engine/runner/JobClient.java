@@ -1,6 +1,5 @@
 package dev.calve.engine.runner;
 
-
 import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.job.Envelope;

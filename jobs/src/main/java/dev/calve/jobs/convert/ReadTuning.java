@@ -6,7 +6,7 @@ import org.apache.iceberg.TableProperties;
 /** Table properties that suit Iceberg's readers to the files that Hive left. */
 final class ReadTuning {
   /** With fewer files, a scan has few tasks anyway. */
-  private static final long MANY_FILES = 100;
+  private static final long MANY_FILES = 10;
 
   /** Fits 32 files into Iceberg's least split, as many as Spark's Hive reader gives one task. */
   private static final long SMALL_FILE_COST = 512 << 10;

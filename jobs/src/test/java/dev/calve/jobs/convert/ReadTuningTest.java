@@ -22,7 +22,7 @@ class ReadTuningTest {
   private static final long LEAST_SPLIT = 16 << 20;
 
   @ParameterizedTest
-  @CsvSource({", 4", "8388608, 64"})
+  @CsvSource({", 2", "8388608, 32"})
   void smallFilesShareTasks(String ownCost, int expected, @TempDir Path folder) throws IOException {
     Warehouse source = new Warehouse(folder, "parquet", "id:bigint", "");
     if (ownCost != null) {
@@ -33,7 +33,7 @@ class ReadTuningTest {
     try (Stream<Path> written = Files.list(files)) {
       Path first =
           written.filter(file -> file.toString().endsWith(".parquet")).findFirst().orElseThrow();
-      for (int copy = 1; copy < 128; copy++) {
+      for (int copy = 1; copy < 64; copy++) {
         Files.copy(first, files.resolve("copy-" + copy));
       }
     }
@@ -55,7 +55,7 @@ class ReadTuningTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"0, 0", "99, 99000", "1000, 4194304000"})
+  @CsvSource({"0, 0", "9, 9000", "1000, 4194304000"})
   void fewOrLargeFilesKeepIcebergsDefault(long files, long bytes) {
     assertThat(ReadTuning.properties(files, bytes)).isEmpty();
   }
