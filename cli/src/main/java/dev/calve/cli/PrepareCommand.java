@@ -19,10 +19,9 @@ final class PrepareCommand implements Callable<Integer> {
     if (classPath == null) {
       throw CalveException.usage("Start calve with its launcher, which knows Spark's jars.");
     }
-    boolean made =
-        archive(System.getProperty("java.class.path"), Rehearsal.class.getName())
-            && archive(classPath, "dev.calve.jobs.worker.Rehearsal");
-    return (made ? Exit.DONE : Exit.FAILED).status();
+    boolean worker = archive(classPath, "dev.calve.jobs.worker.Rehearsal");
+    boolean command = archive(System.getProperty("java.class.path"), Rehearsal.class.getName());
+    return (worker && command ? Exit.DONE : Exit.FAILED).status();
   }
 
   private static boolean archive(String classPath, String rehearsal)

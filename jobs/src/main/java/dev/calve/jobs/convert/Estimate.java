@@ -13,7 +13,7 @@ final class Estimate {
   /** Of source bytes on one core, as the rewrite benchmark measures them. */
   private static final double TEXT_BYTES_PER_SECOND = 12e6;
 
-  private static final double BINARY_BYTES_PER_SECOND = 3.5e6;
+  private static final double BINARY_BYTES_PER_SECOND = 4e6;
 
   /** Files that are read whole. */
   record Load(long files, long bytes) {}
