@@ -80,7 +80,15 @@ class StandaloneSparkTest {
                     "--conf=calve.worker.small-table-files=0",
                     "--json"));
     migrate.child().await("both workers ran tasks", () -> ranTasks("one") && ranTasks("two"));
-    assertThat(workers.get(0).process().children().filter(ProcessHandle::destroyForcibly).count())
+    // The script that became the worker may have left it a dead shell as a child.
+    assertThat(
+            workers
+                .get(0)
+                .process()
+                .children()
+                .filter(child -> child.info().command().orElse("").endsWith("java"))
+                .filter(ProcessHandle::destroyForcibly)
+                .count())
         .as("executors killed")
         .isEqualTo(1);
     Calve.Result result = migrate.finish().expect(0);
