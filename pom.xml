@@ -20,8 +20,10 @@
   <modules>
     <module>core</module>
     <module>storage</module>
+    <module>warmup</module>
     <module>catalog</module>
     <module>jobs</module>
+    <module>extension</module>
     <module>engine</module>
     <module>service</module>
     <module>cli</module>
@@ -47,6 +49,8 @@
     <quarkus.version>3.33.2</quarkus.version>
     <slf4j.version>2.0.17</slf4j.version>
     <spark.version>3.5.10</spark.version>
+    <!-- That of Spark, whose generated parser no later runtime can load. -->
+    <antlr.version>4.9.3</antlr.version>
 
     <!-- When the job jar and the package are made. -Dquick leaves them out. -->
     <dist.phase>none</dist.phase>
@@ -57,7 +61,7 @@
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xmx2g</test.jvm.options>
     <!-- Where Docker runs, tests take Kafka, PostgreSQL and MinIO from Testcontainers. -->
     <calve.containers>true</calve.containers>
-    <!-- Tests that need programs beyond a JDK and Maven run only in the profile "external". -->
+    <!-- Tests that are slow, or need programs beyond a JDK and Maven, run only in the profile "external". -->
     <excludedGroups>external</excludedGroups>
   </properties>
 

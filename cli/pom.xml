@@ -18,6 +18,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.calve</groupId>
+      <artifactId>calve-warmup</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -26,6 +31,11 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
       <version>1.14.1</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
     </dependency>
     <dependency>
       <groupId>com.github.spullara.mustache.java</groupId>
@@ -91,7 +101,7 @@
               <arguments>
                 <argument>-cp</argument>
                 <argument>${project.build.directory}/calve-cli.jar${path.separator}${project.build.directory}/lib/*</argument>
-                <argument>dev.calve.cli.Rehearsal</argument>
+                <argument>dev.calve.cli.CliWarmUp</argument>
               </arguments>
             </configuration>
           </execution>

@@ -46,6 +46,18 @@
     </dependency>
     <dependency>
       <groupId>dev.calve</groupId>
+      <artifactId>calve-extension</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.calve</groupId>
       <artifactId>calve-service</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

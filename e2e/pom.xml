@@ -87,6 +87,18 @@
     </dependency>
     <dependency>
       <groupId>dev.calve</groupId>
+      <artifactId>calve-extension</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.calve</groupId>
       <artifactId>calve-service</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -136,6 +148,7 @@
         <configuration>
           <systemPropertyVariables>
             <calve.dist.phase>${dist.phase}</calve.dist.phase>
+            <calve.lake>lake-${surefire.forkNumber}</calve.lake>
             <calve.version>${project.version}</calve.version>
           </systemPropertyVariables>
         </configuration>
@@ -149,4 +162,41 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- A scenario mostly waits for its servers, so two JVMs share the work, each with its own. -->
+    <profile>
+      <id>external</id>
+      <properties>
+        <forkCount>2</forkCount>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <!-- OpenLineage's listener goes on one Spark's class path, and not on the tests'. -->
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>io.openlineage</groupId>
+                      <artifactId>openlineage-spark_2.12</artifactId>
+                      <version>1.53.0</version>
+                    </artifactItem>
+                  </artifactItems>
+                  <stripVersion>true</stripVersion>
+                  <outputDirectory>${project.build.directory}/listener</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -76,6 +76,17 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>dev.calve</groupId>
+      <artifactId>calve-warmup</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- S3 for calve's own listing and for Iceberg. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
@@ -332,7 +343,7 @@
               <arguments>
                 <argument>-cp</argument>
                 <argument>${project.build.directory}/calve-jobs.jar${path.separator}${project.build.directory}/lib/*</argument>
-                <argument>dev.calve.jobs.worker.Rehearsal</argument>
+                <argument>dev.calve.jobs.worker.WorkerWarmUp</argument>
               </arguments>
             </configuration>
           </execution>

@@ -15,6 +15,9 @@
       <source>job-jar/target/calve-job.jar</source>
     </file>
     <file>
+      <source>../extension/target/calve-extension.jar</source>
+    </file>
+    <file>
       <source>../cli/target/calve-cli.jar</source>
       <outputDirectory>lib/cli</outputDirectory>
     </file>

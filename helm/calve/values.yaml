@@ -22,6 +22,21 @@ kafka:
   # A Secret whose key client.properties holds the clients' TLS and SASL settings.
   existingSecret: ""
 
+lineage:
+  # A Kafka topic of OpenLineage run events, which tell who reads and writes each table.
+  topic: ""
+
+# The mail server for notices. Addresses are in the policy.
+smtp:
+  host: ""
+  port: 587
+  # starttls, tls or none.
+  security: starttls
+  # The sender's address. Required with a host.
+  from: ""
+  # A Secret with the keys username and password.
+  existingSecret: ""
+
 # The policy file's content. Without rules, tables are only observed. A change needs no restart.
 policy: {}
 # Or a ConfigMap of your own, with the key policy.yaml.

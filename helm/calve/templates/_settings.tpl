@@ -5,6 +5,11 @@
 {{- $_ := merge $s (dict "calve.policy" "/etc/calve/policy/policy.yaml" "calve.runner" $v.runner.type) -}}
 {{- with $v.kafka.servers }}{{ $_ := set $s "calve.kafka" . }}{{ end -}}
 {{- if $v.kafka.existingSecret }}{{ $_ := set $s "calve.kafka-config" "/etc/calve/kafka/client.properties" }}{{ end -}}
+{{- with ($v.lineage).topic }}{{ $_ := set $s "calve.lineage.topic" . }}{{ end -}}
+{{- with ($v.smtp).host -}}
+{{- $_ := merge $s (dict "calve.smtp.host" . "calve.smtp.port" $v.smtp.port "calve.smtp.security" $v.smtp.security) -}}
+{{- $_ := set $s "calve.smtp.from" (required "Set smtp.from to the sender's address." $v.smtp.from) -}}
+{{- end -}}
 {{- with $v.database.url }}{{ $_ := set $s "calve.database.url" . }}{{ end -}}
 {{- if include "calve.tokens" . }}{{ $_ := set $s "calve.tokens-file" "/etc/calve/auth/tokens" }}{{ end -}}
 {{- with $v.auth.oidc.issuer -}}

@@ -63,6 +63,14 @@ spec:
               valueFrom:
                 secretKeyRef: {name: {{ quote . }}, key: password}
             {{- end }}
+            {{- with (.Values.smtp).existingSecret }}
+            - name: CALVE_SMTP_USER
+              valueFrom:
+                secretKeyRef: {name: {{ quote . }}, key: username}
+            - name: CALVE_SMTP_PASSWORD
+              valueFrom:
+                secretKeyRef: {name: {{ quote . }}, key: password}
+            {{- end }}
             {{- with .Values.auth.oidc.existingSecret }}
             - name: CALVE_OIDC_CLIENT_SECRET
               valueFrom:

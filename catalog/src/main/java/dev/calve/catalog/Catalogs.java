@@ -1,5 +1,6 @@
 package dev.calve.catalog;
 
+import dev.calve.catalog.api.Catalog;
 import dev.calve.catalog.glue.GlueCatalog;
 import dev.calve.catalog.metastore.MetastoreCatalog;
 import dev.calve.storage.Storage;
@@ -20,7 +21,7 @@ public final class Catalogs {
       String uri, Map<String, String> conf, Map<String, String> environment, Storage storage) {
     StorageSettings settings = new StorageSettings(conf, environment);
     return uri.strip().equalsIgnoreCase("glue")
-        ? GlueCatalog.open(settings, storage)
-        : MetastoreCatalog.open(uri.strip(), settings, storage);
+        ? new GlueCatalog(settings, storage.io())
+        : new MetastoreCatalog(uri.strip(), settings, storage.io());
   }
 }

@@ -1,14 +1,20 @@
 package dev.calve.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.calve.catalog.api.Catalog;
+import dev.calve.catalog.api.Entry;
+import dev.calve.catalog.commit.Versions;
 import dev.calve.core.Json;
 import dev.calve.core.table.Column;
 import dev.calve.core.table.HiveTable;
+import dev.calve.core.table.Layout;
 import dev.calve.core.table.Partition;
 import dev.calve.core.table.TableName;
+import dev.calve.core.table.View;
 import dev.calve.storage.Storage;
 import dev.calve.storage.Storages;
 import dev.calve.storage.StoredFile;
@@ -28,6 +34,7 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.types.Types;
@@ -47,6 +54,9 @@ public abstract class CatalogContract {
 
   /** Sets a parameter as another client would. */
   protected abstract void set(TableName name, String key, String value) throws Exception;
+
+  /** Renames an entry as another client would. */
+  protected abstract void rename(TableName from, TableName to) throws Exception;
 
   /** Returns the number of faults that are yet to happen. */
   protected abstract AtomicInteger inject(Fault fault, int times);
@@ -75,6 +85,56 @@ public abstract class CatalogContract {
 
   protected String pointer(TableName name) {
     return entry(name).table().properties().get("metadata_location");
+  }
+
+  @Test
+  void aViewIsListedAndAlteredUnlessItHasChanged() throws Exception {
+    TableName name = Samples.newName();
+    create(
+        new HiveTable(
+            name,
+            "VIRTUAL_VIEW",
+            false,
+            "billing",
+            "",
+            Samples.LAYOUT,
+            List.of(),
+            Map.of("comment", "Orders")),
+        List.of());
+    TableName table = newHive().table().name();
+    List<View> listed = new ArrayList<>();
+    catalog.views(listed::addAll);
+    View view = catalog.findView(name).orElseThrow();
+    assertThat(listed).contains(view).noneMatch(other -> other.name().equals(table));
+    assertThat(catalog.findView(table)).isEmpty();
+    List<Column> columns = List.of(new Column("sizes", "array<int>", null));
+    View wanted =
+        new View(
+            view.entry().withColumns(columns), view.originalText(), "SELECT 1", view.created());
+
+    catalog.alterView(view, wanted);
+
+    assertThat(Versions.same(catalog.findView(name).orElseThrow(), wanted)).isTrue();
+    assertThatThrownBy(() -> catalog.alterView(view, view))
+        .isInstanceOf(CommitFailedException.class);
+  }
+
+  @Test
+  void aHiveTableIsAlteredUnlessItHasChanged() throws Exception {
+    Entry hive = newHive("d1");
+    TableName name = hive.table().name();
+    List<Column> columns =
+        List.of(new Column("id", "bigint", null), new Column("tiny", "array<int>", null));
+    HiveTable wanted =
+        hive.table().withColumns(columns).withProperties(Map.of("comment", "Orders", "a", "b"));
+
+    catalog.alter(hive, wanted);
+
+    assertThat(entry(name).table().layout().columns()).isEqualTo(columns);
+    assertThat(Versions.altered(entry(name).table(), wanted)).isTrue();
+    assertThat(Samples.partitions(catalog, name)).hasSize(1);
+    assertThatThrownBy(() -> catalog.alter(hive, hive.table()))
+        .isInstanceOf(CommitFailedException.class);
   }
 
   protected long sourceFiles(Entry hive) {
@@ -179,7 +239,7 @@ public abstract class CatalogContract {
     assertThat(catalog.operations(name).current().previousFiles()).hasSize(1);
 
     left = inject(fault, 1);
-    catalog.restore(hive, hive.table(), pointer(name));
+    catalog.rollBack(entry(name), hive, hive.table());
     assertThat(left).hasValue(0);
     assertThat(entry(name).version()).isEqualTo(hive.version());
   }
@@ -245,7 +305,8 @@ public abstract class CatalogContract {
   void theWayBackRestoresTheEntryWithOtherPartitions() throws Exception {
     Entry hive = newHive("kept", "moved", "gone/%41=");
     HiveTable table = hive.table();
-    TableMetadata staged = convert(hive);
+    convert(hive);
+    Entry stale = entry(table.name());
     iceberg(table.name()).updateSchema().deleteColumn("id").commit();
     List<Partition> wanted =
         List.of(
@@ -255,11 +316,11 @@ public abstract class CatalogContract {
             Samples.partition(table, "new"));
     Entry stored = Json.read(Json.text(hive), Entry.class);
 
-    catalog.replacePartitions(stored, List.of(wanted));
+    catalog.replacePartitions(entry(stored.table().name()), stored, List.of(wanted));
     assertThat(iceberg(table.name()).schema().columns()).hasSize(5);
-    assertThatThrownBy(() -> catalog.restore(stored, table, staged.metadataFileLocation()))
+    assertThatThrownBy(() -> catalog.rollBack(stale, stored, table))
         .isInstanceOf(CommitFailedException.class);
-    catalog.restore(stored, table, pointer(table.name()));
+    catalog.rollBack(entry(table.name()), stored, table);
 
     assertThat(entry(table.name()).table()).isEqualTo(table);
     assertThat(Samples.partitions(catalog, table.name()))
@@ -275,11 +336,185 @@ public abstract class CatalogContract {
     convert(hive);
     HiveTable converted = entry(name).table();
 
-    catalog.replacePartitions(hive, List.of());
+    catalog.replacePartitions(entry(hive.table().name()), hive, List.of());
 
     assertThat(Samples.partitions(catalog, name)).isEmpty();
     assertThat(entry(name).table()).isEqualTo(converted);
     assertThat(sourceFiles(hive)).isEqualTo(30);
+  }
+
+  /** Renames a converted table, and gives its old name to a new Hive table with one partition. */
+  protected TableName renameAndReuse(Entry hive) throws Exception {
+    TableName renamed = Samples.newName();
+    rename(hive.table().name(), renamed);
+    HiveTable successor =
+        Samples.at(
+            hive.table(), hive.table().name(), hive.table().location() + "-2", Samples.LAYOUT);
+    create(successor, List.of(Samples.partition(successor, "successor")));
+    return renamed;
+  }
+
+  protected List<String> days(TableName name) {
+    return Samples.partitions(catalog, name).stream()
+        .map(row -> row.values().get(0))
+        .sorted()
+        .toList();
+  }
+
+  @Test
+  void finalizingARenamedTableSparesTheOneThatTookItsName() throws Exception {
+    Entry hive = newHive("1", "2");
+    convert(hive);
+    TableName renamed = renameAndReuse(hive);
+
+    catalog.replacePartitions(entry(renamed), hive, List.of());
+
+    assertThat(days(renamed)).isEmpty();
+    assertThat(days(hive.table().name())).containsExactly("successor");
+  }
+
+  @Test
+  void aRenamedTableGoesBackUnderItsNewName() throws Exception {
+    Entry hive = newHive("1", "2");
+    convert(hive);
+    TableName renamed = renameAndReuse(hive);
+    Entry successor = entry(hive.table().name());
+    HiveTable definition =
+        Samples.at(hive.table(), renamed, hive.table().location(), Samples.LAYOUT);
+
+    Entry expected = entry(renamed);
+    catalog.replacePartitions(
+        expected, hive, List.of(List.of(Samples.partition(hive.table(), "2"))));
+    catalog.rollBack(expected, hive, definition);
+
+    assertThat(entry(renamed).table()).isEqualTo(definition);
+    assertThat(days(renamed)).containsExactly("2");
+    assertThat(entry(hive.table().name())).isEqualTo(successor);
+    assertThat(days(hive.table().name())).containsExactly("successor");
+    assertThat(sourceFiles(hive)).isEqualTo(2);
+  }
+
+  @Test
+  void theSlowerOfTwoRollbacksLeavesTheHiveTableAlone() throws Exception {
+    Entry hive = newHive("1");
+    TableName name = hive.table().name();
+    convert(hive);
+    Entry expected = entry(name);
+    catalog.replacePartitions(
+        expected, hive, List.of(List.of(Samples.partition(hive.table(), "1"))));
+    catalog.rollBack(expected, hive, hive.table());
+
+    assertThatThrownBy(() -> catalog.replacePartitions(expected, hive, List.of()))
+        .isInstanceOf(CommitFailedException.class);
+    assertThatThrownBy(() -> catalog.rollBack(expected, hive, hive.table()))
+        .isInstanceOf(CommitFailedException.class);
+
+    assertThat(entry(name).table()).isEqualTo(hive.table());
+    assertThat(days(name)).containsExactly("1");
+  }
+
+  @Test
+  void replacingPartitionsStopsOnceThePointerHasMoved() throws Exception {
+    Entry hive = newHive("old");
+    TableName name = hive.table().name();
+    convert(hive);
+    String next = Samples.stage(storage, hive.table()).metadataFileLocation();
+    Iterable<List<Partition>> pages =
+        () ->
+            Stream.of("first", "second")
+                .map(
+                    day -> {
+                      if (day.equals("second")) {
+                        assertThatCode(() -> set(name, "metadata_location", next))
+                            .doesNotThrowAnyException();
+                      }
+                      return List.of(Samples.partition(hive.table(), day));
+                    })
+                .iterator();
+
+    assertThatThrownBy(() -> catalog.replacePartitions(entry(name), hive, pages))
+        .isInstanceOf(CommitFailedException.class);
+
+    assertThat(days(name)).contains("old").doesNotContain("second");
+  }
+
+  @Test
+  void relocatingChangesOnlyLocationsAndMovesNoFile() throws Exception {
+    TableName name = newHive("a/b", "stays").table().name();
+    Entry hive = entry(name);
+    List<Partition> before = Samples.partitions(catalog, name);
+    String folder = hive.table().location() + "-new";
+    Layout other =
+        new Layout(List.of(), "", "", "", Map.of("path", folder, "ignored", "x"), List.of());
+    Layout withPath =
+        new Layout(
+            Samples.LAYOUT.columns(),
+            Samples.LAYOUT.inputFormat(),
+            Samples.LAYOUT.outputFormat(),
+            Samples.LAYOUT.serde(),
+            Map.of("serialization.format", "1", "path", folder),
+            List.of());
+    set(name, "numRows", "8");
+    HiveTable current = entry(name).table();
+
+    catalog.relocatePartitions(
+        hive,
+        Stream.of("a/b", "dropped")
+            .map(day -> new Partition(List.of(day), folder + "/p", other, Map.of("ignored", "x")))
+            .toList());
+    catalog.relocate(hive, Samples.at(hive.table(), name, folder, other));
+
+    assertThat(entry(name).table()).isEqualTo(Samples.at(current, name, folder, withPath));
+    assertThat(Samples.partitions(catalog, name))
+        .containsExactlyInAnyOrderElementsOf(
+            before.stream()
+                .map(
+                    row ->
+                        row.values().contains("stays")
+                            ? row
+                            : new Partition(
+                                row.values(), folder + "/p", withPath, row.properties()))
+                .toList());
+    assertThat(sourceFiles(hive)).isEqualTo(2);
+  }
+
+  @Test
+  void aChangedDefinitionStopsARelocation() throws Exception {
+    Entry hive = newHive("1");
+    TableName name = hive.table().name();
+    String folder = hive.table().location() + "-new";
+    set(name, "team", "blue");
+
+    assertThatThrownBy(
+            () -> catalog.relocate(hive, Samples.at(hive.table(), name, folder, Samples.LAYOUT)))
+        .isInstanceOf(CommitFailedException.class);
+    assertThatThrownBy(
+            () ->
+                catalog.relocatePartitions(
+                    hive, List.of(new Partition(List.of("1"), folder, Samples.LAYOUT, Map.of()))))
+        .isInstanceOf(CommitFailedException.class);
+
+    assertThat(entry(name).table().location()).isEqualTo(hive.table().location());
+    assertThat(Samples.partitions(catalog, name))
+        .extracting(Partition::location)
+        .containsExactly(Samples.partition(hive.table(), "1").location());
+  }
+
+  @Test
+  void aCommitWithTheFencePropertiesMendsTheFence() throws Exception {
+    Entry hive = newHive();
+    TableName name = hive.table().name();
+    convert(hive);
+    assertThat(catalog.fenced(entry(name))).isTrue();
+    set(name, "spark.sql.sources.provider", "parquet");
+    assertThat(catalog.fenced(entry(name))).isFalse();
+    iceberg(name).updateProperties().set("engine.hive.enabled", "false").commit();
+
+    UpdateProperties update = iceberg(name).updateProperties().set("a", "b");
+    catalog.fenceProperties().forEach(update::set);
+    update.commit();
+
+    assertThat(catalog.fenced(entry(name))).isTrue();
   }
 
   @Test
@@ -304,12 +539,13 @@ public abstract class CatalogContract {
   void aDroppedEntryCanBeMadeAgain() throws Exception {
     Entry hive = newHive("1");
     TableName name = hive.table().name();
-    assertThatThrownBy(() -> catalog.restore(hive, hive.table(), null))
+    assertThatThrownBy(() -> catalog.recreate(hive, hive.table()))
         .isInstanceOf(CommitFailedException.class);
     catalog.unregister(name);
 
-    catalog.restore(hive, hive.table(), null);
-    catalog.replacePartitions(hive, List.of(List.of(Samples.partition(hive.table(), "1"))));
+    catalog.recreate(hive, hive.table());
+    catalog.replacePartitions(
+        entry(hive.table().name()), hive, List.of(List.of(Samples.partition(hive.table(), "1"))));
 
     assertThat(entry(name).table().layout()).isEqualTo(Samples.LAYOUT);
     assertThat(Samples.partitions(catalog, name)).hasSize(1);

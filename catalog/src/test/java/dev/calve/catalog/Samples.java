@@ -2,6 +2,7 @@ package dev.calve.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.calve.catalog.api.Catalog;
 import dev.calve.core.table.Column;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Layout;
@@ -75,6 +76,18 @@ public final class Samples {
             "comment", "Orders", "team", "red", "spark.sql.sources.schema", "{}", "numRows", "7"));
   }
 
+  public static HiveTable at(HiveTable table, TableName name, String location, Layout layout) {
+    return new HiveTable(
+        name,
+        table.type(),
+        table.managed(),
+        table.owner(),
+        location,
+        layout,
+        table.partitionKeys(),
+        table.properties());
+  }
+
   public static Partition partition(HiveTable table, String day) {
     return new Partition(
         List.of(day), table.location() + "/p" + Math.abs((long) day.hashCode()), LAYOUT, Map.of());
@@ -106,7 +119,7 @@ public final class Samples {
   public static List<Partition> partitions(Catalog catalog, TableName name) {
     List<Partition> all = new ArrayList<>();
     catalog.partitions(
-        name,
+        catalog.find(name).orElseThrow().table(),
         page -> {
           assertThat(page).hasSizeLessThanOrEqualTo(1000);
           all.addAll(page);

@@ -4,7 +4,7 @@ import dev.calve.core.CalveException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** Here for the help. The launcher runs the demo itself, on the sandbox's class path. */
+/** Lists the demo in the help. The launcher runs the demo itself, on the sandbox's class path. */
 @Command(
     name = "demo",
     description = "Show events converting and evolving sample tables, on local servers.")

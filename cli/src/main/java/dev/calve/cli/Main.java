@@ -1,5 +1,7 @@
 package dev.calve.cli;
 
+import dev.calve.cli.command.ExitStatus;
+import dev.calve.cli.command.RootCommand;
 import dev.calve.cli.terminal.Terminal;
 import dev.calve.core.CalveException;
 import dev.calve.core.status.TableStatus;
@@ -25,7 +27,7 @@ public final class Main {
     // Standard output is for results, whatever a library prints.
     System.setOut(System.err);
     configureLogs(List.of(args).contains("--verbose"));
-    System.exit(run(new Calve(terminal, System.getenv(), Engines::open), args));
+    System.exit(run(new RootCommand(terminal, System.getenv(), Engines::openForOneCommand), args));
   }
 
   @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22
@@ -34,7 +36,7 @@ public final class Main {
   }
 
   /** Runs one command line, and returns its exit status. */
-  public static int run(Calve calve, String... args) {
+  public static int run(RootCommand calve, String... args) {
     boolean json = List.of(args).contains("--json");
     return Commands.line(calve, List.of(args))
         .setOut(calve.terminal().out())
@@ -61,19 +63,19 @@ public final class Main {
     if (json) {
       terminal.json(new Failure(List.of(), message));
     }
-    return Exit.USAGE.status();
+    return ExitStatus.USAGE.status();
   }
 
   private static CalveException plain(ParameterException e) {
     return CalveException.usage(String.valueOf(e.getMessage()));
   }
 
-  private static int failed(Calve calve, Exception e) {
-    calve.complain("", e);
+  private static int failed(RootCommand calve, Exception e) {
+    calve.showFailure("", e);
     if (calve.json() && !calve.terminal().wroteJson()) {
       calve.terminal().json(new Failure(List.of(), CalveException.describe(e)));
     }
-    return Exit.of(e).status();
+    return ExitStatus.of(e).status();
   }
 
   private static void configureLogs(boolean verbose) {

@@ -1,4 +1,4 @@
-/** The calve command: its entry point, its options and its exit statuses. */
+/** The entry point, which wires the commands together. No other package imports this one. */
 @NullMarked
 package dev.calve.cli;
 

@@ -16,8 +16,10 @@ import dev.calve.core.request.Timestamps;
 import dev.calve.core.request.VerifyLevel;
 import dev.calve.core.status.Evidence;
 import dev.calve.core.status.HistoryEntry;
+import dev.calve.core.status.MirrorStatus;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.Plan;
+import dev.calve.core.table.TableName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,6 +82,9 @@ class MainTest {
         "migrate sales.orders --accept VIEW | cannot be accepted",
         "migrate sales.orders --source-zone Mars/Base | not a time zone",
         "migrate sales.orders --conf nothing | key=value",
+        "migrate sales.orders --conf calve.tokens:secret | key=value, not 'calve.tokens:...'.",
+        "migrate sales.orders --conf calve.worker.idle-seconds=soon | calve.worker.idle-seconds: 'soon' is not a number",
+        "doctor --conf calve.jobs.max=0 | calve.jobs.max: '0' is not a number from 1 to 256",
         "migrate sales.orders --jar nothing.jar | no file",
         "assess --html no/such/folder/report.html | no folder"
       })
@@ -91,6 +96,16 @@ class MainTest {
         .contains(message)
         .doesNotContain("Exception", "\tat ");
     assertThat(engine.settings).isNull();
+  }
+
+  @Test
+  void anUnknownSettingIsWarnedOfOnceOnStandardError() {
+    Run run = engine.calve("status", "sales.*", "--json", "--conf", "calve.jobs.maks=8");
+    assertThat(run.exit()).isZero();
+    assertThat(run.err())
+        .containsOnlyOnce(
+            "calve: warning: There is no setting calve.jobs.maks. Did you mean calve.jobs.max?");
+    assertThat(run.out()).doesNotContain("maks");
   }
 
   @Test
@@ -197,7 +212,28 @@ class MainTest {
     engine.with(status("sales.orders", Phase.HIVE).withPlan(plan));
     assertThat(engine.calve("migrate", "sales.orders", "--dry-run").out())
         .contains("2 partitions, 1,200 files, 4 KiB; rewrite 1 file (1 KiB)", "nothing was changed")
-        .containsPattern("ts +timestamp +timestamptz");
+        .containsPattern("ts +timestamp +timestamptz +timestamp +timestamp\\(6\\) with time zone");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"MOST_DATA_REMOVED, 3", "PARTITION_DOUBLED, 3", "KEY_LEAVES_SPEC, 0"})
+  void aSuspectOverwriteFailsTheCheck(Code code, int exit) {
+    engine.with(
+        status("sales.orders", Phase.CONVERTED, Finding.warning(code, "It happened.", "Look.")));
+
+    assertThat(engine.calve("status", "sales.orders", "--check").exit()).isEqualTo(exit);
+  }
+
+  @Test
+  void statusShowsViewsAndTheMirrorsLag() {
+    engine.with(
+        status("sales.orders", Phase.CONVERTED)
+            .withViews(List.of(TableName.parse("a.v")))
+            .withMirror(new MirrorStatus(TableName.parse("a.m"), 1L, Instant.EPOCH, 42)));
+
+    assertThat(engine.calve("status", "sales.orders").out())
+        .contains("Views: a.v.", "Mirror: a.m, behind since 1970-01-01T00:00:00Z (42s).");
+    assertThat(engine.calve("mirror", "sales.*", "--as", "m").exit()).isEqualTo(2);
   }
 
   @Test
@@ -208,7 +244,9 @@ class MainTest {
                 "sales.orders",
                 Phase.CONVERTED,
                 Finding.warning(Code.VIEW, "Odd \u001b[2J name.", "Rename it."))
-            .withEvidence(new Evidence(VerifyLevel.FULL, at, 2, 3, 4000, 1, 3, 4000, 5, "abc"))
+            .withEvidence(
+                new Evidence(
+                    VerifyLevel.FULL, at, 2, 3, 4000, 1, 3, 4000, 5, "abc", List.of("Spark")))
             .withHistory(1, at, List.of(new HistoryEntry(at, Phase.CONVERTED, "Cut over."))));
     assertThat(engine.calve("status", "sales.orders").out())
         .contains(

@@ -1,5 +1,6 @@
 package dev.calve.cli;
 
+import dev.calve.cli.command.RootCommand;
 import dev.calve.cli.terminal.Terminal;
 import dev.calve.core.CalveException;
 import dev.calve.core.Json;
@@ -12,9 +13,9 @@ import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Layout;
 import dev.calve.core.table.TableName;
 import dev.calve.core.table.TablePattern;
-import dev.calve.engine.Engine;
-import dev.calve.engine.EngineSettings;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.Engine;
+import dev.calve.engine.api.EngineSettings;
+import dev.calve.engine.api.ProgressListener;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Instant;
@@ -63,7 +64,7 @@ public final class ScriptedEngine implements Engine {
     Terminal terminal = new Terminal(new PrintWriter(out), new PrintWriter(err), false);
     int exit =
         Main.run(
-            new Calve(
+            new RootCommand(
                 terminal,
                 environment,
                 given -> {
@@ -115,7 +116,7 @@ public final class ScriptedEngine implements Engine {
   }
 
   @Override
-  public TableStatus run(Request request, Observer observer) {
+  public TableStatus run(Request request, ProgressListener listener) {
     requests.add(request);
     return status(request.table(), request.options());
   }

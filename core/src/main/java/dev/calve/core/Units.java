@@ -2,6 +2,7 @@ package dev.calve.core;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Sizes and counts as messages show them. */
 public final class Units {
@@ -22,6 +23,14 @@ public final class Units {
   /** As in "1 file" or "2,000 files". */
   public static String count(long count, String noun) {
     return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  /** As in "a, b and 3 more". */
+  public static String some(List<?> items, int most) {
+    return items.stream().limit(most).map(String::valueOf).collect(Collectors.joining(", "))
+        + (items.size() > most
+            ? String.format(Locale.ROOT, " and %,d more", items.size() - most)
+            : "");
   }
 
   /** As in "40s", "2m 5s" or "3h 20m". */

@@ -1,4 +1,6 @@
-/** What every module shares: the error type and the JSON codec. */
+/**
+ * What every module shares: the error type, the JSON codec, and the reading and writing of units.
+ */
 @NullMarked
 package dev.calve.core;
 

@@ -1,41 +1,59 @@
 package dev.calve.engine;
 
-import dev.calve.catalog.Catalog;
-import dev.calve.catalog.Entry;
-import dev.calve.core.request.Action;
+import dev.calve.catalog.api.Catalog;
+import dev.calve.catalog.api.Entry;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.schema.Source;
+import dev.calve.core.status.Advice;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.TableName;
 import dev.calve.core.table.TablePattern;
-import dev.calve.engine.lifecycle.Actions;
-import dev.calve.engine.listing.Listing;
-import dev.calve.engine.listing.Partitions;
-import dev.calve.engine.record.MigrationRecord;
-import dev.calve.engine.runner.JobClient;
+import dev.calve.engine.api.Engine;
+import dev.calve.engine.api.EngineSettings;
+import dev.calve.engine.api.ProgressListener;
+import dev.calve.engine.api.Sleeper;
+import dev.calve.engine.observe.CatalogIndex;
+import dev.calve.engine.observe.Observed;
+import dev.calve.engine.observe.StatusReader;
+import dev.calve.engine.observe.TableReader;
+import dev.calve.engine.observe.Watch;
+import dev.calve.engine.source.Listing;
+import dev.calve.engine.source.Partitions;
+import dev.calve.engine.spark.SparkJobs;
+import dev.calve.engine.steps.CommitGate;
+import dev.calve.engine.views.ViewIndex;
+import dev.calve.engine.views.ViewReport;
 import dev.calve.storage.Storage;
+import java.time.Clock;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The engine: one catalog, its storage and a Spark worker, shared by all requests. */
-record Coordinator(EngineSettings settings, Catalog catalog, Storage storage, JobClient jobs)
+record Coordinator(
+    EngineSettings settings,
+    Catalog catalog,
+    CatalogIndex index,
+    ViewIndex views,
+    Storage storage,
+    SparkJobs jobs,
+    Clock clock,
+    Sleeper sleeper)
     implements Engine {
 
   @Override
   public List<TableName> resolve(TablePattern pattern) {
     Optional<TableName> exact = pattern.exact();
     if (exact.isPresent()) {
-      Work work = work(Request.of(exact.get(), Action.ASSESS, Options.DEFAULTS), Observer.NONE);
-      if (catalog.find(exact.get()).isEmpty() && MigrationRecord.ofDropped(work).isEmpty()) {
-        throw Work.noSuchTable(exact.get());
-      }
-      return List.of(exact.get());
+      // A dropped table counts for as long as its record can bring it back.
+      return List.of(
+          catalog.find(exact.get()).isPresent()
+              ? exact.get()
+              : reader().read(exact.get(), Options.DEFAULTS).name());
     }
     return catalog.databases().stream()
         .filter(pattern::matchesDatabase)
@@ -52,51 +70,62 @@ record Coordinator(EngineSettings settings, Catalog catalog, Storage storage, Jo
 
   @Override
   public TableStatus status(TableName table, Options options) {
-    return new Actions(work(Request.of(table, Action.ASSESS, options), Observer.NONE)).status();
+    return Advice.withoutOutdated(statuses().read(reader().read(table, options)));
+  }
+
+  @Override
+  public TableStatus statusWithoutListing(TableName table, Options options) {
+    return Advice.withoutOutdated(statuses().withoutListing(reader().read(table, options)));
   }
 
   @Override
   public Instant lastWrite(TableName table) {
-    HiveTable entry = describe(table).orElseThrow(() -> Work.noSuchTable(table));
-    AtomicLong seconds = new AtomicLong(ddlTime(entry.properties()));
+    HiveTable entry = describe(table).orElseThrow(() -> Observed.noSuchTable(table));
+    AtomicLong millis = new AtomicLong(ddlMillis(entry.properties()));
     Source source = Source.of(entry);
-    if (entry.view() || entry.iceberg() || source.location().isEmpty()) {
-      return Instant.ofEpochSecond(seconds.get());
+    if (!entry.view() && !entry.iceberg() && !source.location().isEmpty()) {
+      Listing listing =
+          Listing.of(
+              storage,
+              source,
+              Partitions.of(catalog, storage, source)
+                  .checking(
+                      partition ->
+                          millis.accumulateAndGet(ddlMillis(partition.properties()), Math::max)));
+      millis.accumulateAndGet(listing.lastWrite().toEpochMilli(), Math::max);
+      listing
+          .staging()
+          .forEach(staged -> millis.accumulateAndGet(staged.modifiedMillis(), Math::max));
     }
-    Listing listing =
-        Listing.of(
-            storage,
-            source,
-            pages ->
-                Partitions.of(catalog, storage, source)
-                    .pages(
-                        page -> {
-                          page.forEach(
-                              partition ->
-                                  seconds.accumulateAndGet(
-                                      ddlTime(partition.properties()), Math::max));
-                          pages.accept(page);
-                        }));
-    long staged = listing.staging() == null ? 0 : listing.staging().modifiedMillis();
-    return Collections.max(
-        List.of(
-            Instant.ofEpochSecond(seconds.get()),
-            listing.lastWrite(),
-            Instant.ofEpochMilli(staged)));
+    return Instant.ofEpochMilli(millis.get());
   }
 
-  private static long ddlTime(Map<String, String> properties) {
+  private static long ddlMillis(Map<String, String> properties) {
     String seconds = properties.getOrDefault("transient_lastDdlTime", "");
-    return seconds.matches("\\d{1,10}") ? Long.parseLong(seconds) : 0;
+    return seconds.matches("\\d{1,10}") ? Long.parseLong(seconds) * 1000 : 0;
   }
 
   @Override
-  public TableStatus run(Request request, Observer observer) {
-    return new Actions(work(request, observer)).run();
+  public TableStatus run(Request request, ProgressListener listener) {
+    CommitGate gate = new CommitGate(catalog, catalog, listener);
+    Steps steps =
+        new Steps(
+            catalog, gate, index, views, storage, jobs, clock, sleeper, settings.conf(), listener);
+    return new TableLifecycle(reader(), statuses(), steps, listener).run(request);
   }
 
-  private Work work(Request request, Observer observer) {
-    return new Work(settings, catalog, storage, jobs, request, observer);
+  private TableReader reader() {
+    return new TableReader(catalog, storage, clock);
+  }
+
+  private StatusReader statuses() {
+    return new StatusReader(
+        settings.catalogName(),
+        catalog,
+        storage,
+        new Watch(catalog, storage),
+        new ViewReport(views, storage),
+        clock);
   }
 
   @Override

@@ -6,21 +6,26 @@ import dev.calve.core.check.CarriedProperties;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.job.ConvertJob;
+import dev.calve.core.job.VerifyJob;
 import dev.calve.core.request.Calendar;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Timestamps;
 import dev.calve.core.request.VerifyLevel;
 import dev.calve.core.schema.HiveType;
+import dev.calve.core.settings.CalveSettings;
 import dev.calve.core.table.Column;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Layout;
 import dev.calve.core.table.Partition;
 import dev.calve.core.table.TableName;
 import dev.calve.jobs.convert.Converter;
+import dev.calve.jobs.convert.Reverifier;
 import dev.calve.jobs.convert.Safeguards;
-import dev.calve.jobs.convert.SmallTables;
 import dev.calve.jobs.evolve.FrozenTable;
+import dev.calve.jobs.runtime.JobContext;
+import dev.calve.jobs.runtime.WorkerEnvironment;
 import dev.calve.storage.source.PartitionPages;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,6 +38,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructType;
 
 /** One Spark for all tests, and Hive tables described to a job without any catalog. */
 public final class Warehouse {
@@ -48,36 +54,47 @@ public final class Warehouse {
           .config("spark.sql.codegen.wholeStage", "false")
           .config("spark.sql.datetime.java8API.enabled", "true")
           .getOrCreate();
-  public static final Site SITE = new Site(Map.of());
+  public static final WorkerEnvironment ENVIRONMENT = new WorkerEnvironment(Map.of());
 
   private static final Map<String, List<String>> FORMATS =
       Map.of(
           "parquet",
-              List.of(
-                  "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat",
-                  "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe"),
+          List.of(
+              "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat",
+              "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe"),
           "orc",
-              List.of(
-                  "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat",
-                  "org.apache.hadoop.hive.ql.io.orc.OrcSerde"));
+          List.of(
+              "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat",
+              "org.apache.hadoop.hive.ql.io.orc.OrcSerde"),
+          "avro",
+          List.of(
+              "org.apache.hadoop.hive.ql.io.avro.AvroContainerInputFormat",
+              "org.apache.hadoop.hive.serde2.avro.AvroSerDe"));
+
+  public static final String DELIMITED = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
+  public static final String OPEN_CSV = "org.apache.hadoop.hive.serde2.OpenCSVSerde";
+  public static final String REGEX = "org.apache.hadoop.hive.serde2.RegexSerDe";
+  public static final String JSON = "org.apache.hive.hcatalog.data.JsonSerDe";
 
   private final Path folder;
   private final List<Partition> partitions = new ArrayList<>();
   private final Map<String, String> properties = new HashMap<>();
   private final Layout layout;
   private final List<Column> keys;
+  private final Map<String, String> parameters = new HashMap<>();
+  private boolean readByAthena;
 
-  /** A format is parquet, orc, or the class of a SerDe for text. Columns are DDL. */
+  /** A format is parquet, orc, avro, or the class of a SerDe for text. Columns are DDL. */
   public Warehouse(Path folder, String format, String columns, String keys) {
     this.folder = folder;
     List<String> classes =
         FORMATS.getOrDefault(format, List.of("org.apache.hadoop.mapred.TextInputFormat", format));
     this.layout =
-        new Layout(columns(columns), classes.get(0), "", classes.get(1), Map.of(), List.of());
+        new Layout(columns(columns), classes.get(0), "", classes.get(1), parameters, List.of());
     this.keys = columns(keys);
   }
 
-  private static List<Column> columns(String ddl) {
+  public static List<Column> columns(String ddl) {
     return ddl.isEmpty()
         ? List.of()
         : HiveType.parse("struct<" + ddl + ">").fields().stream()
@@ -86,7 +103,7 @@ public final class Warehouse {
   }
 
   public static JobContext job() {
-    return new JobContext(JavaSparkContext.fromSparkContext(SPARK.sparkContext()), SITE);
+    return new JobContext(JavaSparkContext.fromSparkContext(SPARK.sparkContext()), ENVIRONMENT);
   }
 
   public static Options options(boolean allowRewrite, VerifyLevel verify) {
@@ -96,6 +113,71 @@ public final class Warehouse {
   public Warehouse property(String key, String value) {
     properties.put(key, value);
     return this;
+  }
+
+  /** A SerDe parameter, or a data source's option. */
+  public Warehouse parameter(String key, String value) {
+    parameters.put(key, value);
+    return this;
+  }
+
+  /** Makes it a table of a Spark data source. The schema ends with the partition keys. */
+  public Warehouse dataSource(String provider, StructType schema) {
+    property("spark.sql.sources.provider", provider);
+    property("spark.sql.sources.schema", schema.json());
+    property("spark.sql.partitionProvider", "catalog");
+    for (int key = 0; key < keys.size(); key++) {
+      property(
+          "spark.sql.sources.schema.partCol." + key,
+          schema.fieldNames()[schema.size() - keys.size() + key]);
+    }
+    return this;
+  }
+
+  public Warehouse onGlue() {
+    readByAthena = true;
+    return this;
+  }
+
+  public List<Partition> partitions() {
+    return partitions;
+  }
+
+  /** Writes a file of a table that has no partitions. */
+  public Warehouse file(String name, byte[] content) {
+    ENVIRONMENT.storage().write("file:" + whole().resolve(name), content);
+    return this;
+  }
+
+  public Warehouse file(String name, String content) {
+    return file(name, content.getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** The folder of a table that has no partitions. */
+  public Path whole() {
+    return partitions.isEmpty() ? partition("") : folder.resolve("t");
+  }
+
+  /** Once, with rewriting allowed. */
+  public ConvertJob.Result convert(Code... accepted) {
+    return convert(ENVIRONMENT, newHome(), accepting(accepted), Safeguards.ALL);
+  }
+
+  /** What {@code calve verify} finds in a result, by the definition as it is now. */
+  public List<Finding> verify(ConvertJob.Result result) {
+    return Reverifier.run(
+            job(),
+            new VerifyJob(table(), accepting(), readByAthena, result.staged(), partitions.size()))
+        .findings();
+  }
+
+  private static Options accepting(Code... codes) {
+    return new Options(
+        true, VerifyLevel.SAMPLE, Set.of(codes), Timestamps.AUTO, null, Calendar.AUTO, null);
+  }
+
+  public static List<Code> codes(ConvertJob.Result result) {
+    return result.findings().stream().map(Finding::code).toList();
   }
 
   /** Registers a partition in a folder of the table, and returns that folder. */
@@ -120,8 +202,12 @@ public final class Warehouse {
   /** In Spark's stages, as a large table is, and within one task. The two must agree. */
   public ConvertJob.Result convert(Options options, Safeguards safeguards) {
     ConvertJob.Result spread =
-        convert(new Site(Map.of(SmallTables.LIMIT, "0")), newHome(), options, safeguards);
-    ConvertJob.Result small = convert(SITE, newHome(), options, safeguards);
+        convert(
+            new WorkerEnvironment(Map.of(CalveSettings.SMALL_TABLE_FILES.key(), "0")),
+            newHome(),
+            options,
+            safeguards);
+    ConvertJob.Result small = convert(ENVIRONMENT, newHome(), options, safeguards);
     assertThat(small.plan()).isEqualTo(spread.plan());
     assertThat(small.findings().stream().map(Finding::code))
         .containsExactlyElementsOf(spread.findings().stream().map(Finding::code).toList());
@@ -135,8 +221,10 @@ public final class Warehouse {
   }
 
   /** Writes under a given folder. */
-  public ConvertJob.Result convert(Site site, String own, Options options, Safeguards safeguards) {
-    List<String> pages = List.of(PartitionPages.write(SITE.storage(), newHome(), partitions));
+  public ConvertJob.Result convert(
+      WorkerEnvironment environment, String own, Options options, Safeguards safeguards) {
+    List<String> pages =
+        List.of(PartitionPages.write(ENVIRONMENT.storage(), newHome(), partitions));
     ConvertJob.Output output =
         new ConvertJob.Output(
             own,
@@ -145,16 +233,16 @@ public final class Warehouse {
             own + "/inventory",
             CarriedProperties.users(properties));
     return Converter.run(
-        new JobContext(job().spark(), site),
-        new ConvertJob(table(), pages, options, false, output, null, false, false),
+        new JobContext(job().spark(), environment),
+        new ConvertJob(table(), pages, options, readByAthena, output, null, false, false),
         safeguards);
   }
 
   /** The result, through Iceberg's own scan. */
   public static Dataset<Row> read(ConvertJob.Result result) {
-    assertThat(result.mirror()).as("%s", result.findings()).isNotNull();
+    assertThat(result.staged()).as("%s", result.findings()).isNotNull();
     SparkSession.setActiveSession(SPARK);
-    return FrozenTable.rows(SPARK, FrozenTable.open(SITE, result.mirror().metadata()));
+    return FrozenTable.rows(SPARK, FrozenTable.open(ENVIRONMENT, result.staged().metadata()));
   }
 
   /** Each row as JSON, in which NaN and binary values compare equal. */

@@ -1,29 +1,35 @@
 package dev.calve.service;
 
 import dev.calve.core.CalveException;
-import dev.calve.engine.Engine;
+import dev.calve.core.settings.CalveSettings;
+import dev.calve.engine.api.Engine;
 import dev.calve.engine.insight.Notifications;
-import dev.calve.service.database.Loop;
-import dev.calve.service.events.Intake;
+import dev.calve.service.config.Backoff;
+import dev.calve.service.config.PolicyFile;
+import dev.calve.service.config.ServiceSettings;
+import dev.calve.service.events.EventBatch;
+import dev.calve.service.events.EventConsumer;
+import dev.calve.service.events.KafkaClients;
+import dev.calve.service.events.LineageBatch;
 import dev.calve.service.events.NotificationPoller;
-import dev.calve.service.fleet.Overviews;
-import dev.calve.service.kafka.Broker;
-import dev.calve.service.kafka.EventConsumer;
-import dev.calve.service.kafka.StatusRelay;
-import dev.calve.service.operations.Gauges;
-import dev.calve.service.operations.Retention;
-import dev.calve.service.queue.Looks;
-import dev.calve.service.queue.Retries;
-import dev.calve.service.reconcile.Examiner;
-import dev.calve.service.reconcile.Ledger;
-import dev.calve.service.reconcile.Looker;
+import dev.calve.service.notify.Notifier;
+import dev.calve.service.publish.Gauges;
+import dev.calve.service.publish.OverviewReader;
+import dev.calve.service.publish.StatusPublisher;
+import dev.calve.service.reconcile.Assessor;
+import dev.calve.service.reconcile.CatalogProbe;
+import dev.calve.service.reconcile.RateLimiter;
+import dev.calve.service.reconcile.ReconcileWorker;
+import dev.calve.service.reconcile.Reconciler;
 import dev.calve.service.reconcile.Sweep;
-import dev.calve.service.reconcile.Throttle;
-import dev.calve.service.requests.Submissions;
-import dev.calve.service.settings.PolicyFile;
-import dev.calve.service.settings.Settings;
-import dev.calve.service.work.JobPool;
-import dev.calve.service.work.Workshop;
+import dev.calve.service.reconcile.TableObserver;
+import dev.calve.service.store.NoticeOutbox;
+import dev.calve.service.store.ReconcileQueue;
+import dev.calve.service.store.Retention;
+import dev.calve.service.store.Stores;
+import dev.calve.service.tasks.RequestSubmitter;
+import dev.calve.service.tasks.TaskContext;
+import dev.calve.service.tasks.TaskPool;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,150 +38,171 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One replica: all of the service but its HTTP side and its schedule. It needs no framework. */
-public final class Service implements AutoCloseable {
+/** Wires and runs one replica, without its HTTP side. It needs no framework. */
+final class Service implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Service.class);
   private static final Duration IDLE = Duration.ofMillis(300);
 
-  private final Settings settings;
-  private final Stores stores;
-  private final Engine engine;
+  final ServiceSettings settings;
+  final Stores stores;
+  final Engine engine;
+  final Reconciler reconciler;
+  final RequestSubmitter submitter;
+  final Sweep sweep;
+  final OverviewReader overview;
+  final Assessor assessor;
+  final CatalogProbe probe;
+
   private final PolicyFile policy;
-  private final Examiner examiner;
-  private final Sweep sweep;
-  private final JobPool pool;
-  private final Overviews overviews;
+  private final TaskPool pool;
   private final Gauges gauges;
 
-  /** The loops that bring in work, and those that must outlast the jobs. */
-  private final List<Loop> feeders = new ArrayList<>();
+  /** These loops bring in work, and stop first. */
+  private final List<Loop> intake = new ArrayList<>();
 
-  private final List<Loop> keepers = new ArrayList<>();
+  /** These loops serve the running tasks, and stop after them. */
+  private final List<Loop> support = new ArrayList<>();
 
-  private final List<AutoCloseable> parts = new ArrayList<>();
+  private final List<AutoCloseable> resources = new ArrayList<>();
 
-  /** It takes over the engine and the stores' database, and closes them. */
-  public Service(
-      Settings settings, PolicyFile policy, Engine engine, Stores stores, MeterRegistry meters) {
+  /** Takes over the engine and the database, and closes them. */
+  Service(
+      ServiceSettings settings,
+      PolicyFile policy,
+      Engine engine,
+      Stores stores,
+      MeterRegistry meters) {
     this.settings = settings;
     this.policy = policy;
     this.engine = engine;
     this.stores = stores;
-    Settings.Work work = settings.work();
-    String catalogName = settings.engine().catalogName();
-    stores.controls().belongTo(catalogName);
+    stores.values().claimForCatalog(settings.engine().catalogName());
     if (stores.database().embedded()) {
-      stores.leases().forgetAll();
+      stores.leases().releaseAll();
     }
-
-    Retries retries = new Retries(work.attempts(), work.retryDelay());
-    examiner =
-        new Examiner(engine, new Throttle(work.catalogCallsPerSecond()), policy, stores.clock());
-    Ledger ledger = new Ledger(stores.tables(), stores.brakes(), policy);
-    Looker looker = new Looker(stores, examiner, ledger, retries, catalogName);
-    sweep = new Sweep(stores, engine, policy, work.sweepEvery());
+    Backoff backoff =
+        new Backoff(
+            settings.get(CalveSettings.JOBS_ATTEMPTS),
+            settings.get(CalveSettings.JOBS_RETRY_DELAY));
+    TableObserver observer =
+        new TableObserver(
+            engine,
+            policy,
+            new RateLimiter(settings.get(CalveSettings.CATALOG_RATE)),
+            stores.clock());
+    reconciler = new Reconciler(stores, observer, policy, settings);
+    submitter =
+        new RequestSubmitter(
+            engine,
+            stores.requests(),
+            settings.find(CalveSettings.ALLOWED_ROOTS).orElse(List.of()));
+    sweep = new Sweep(stores, engine, policy, settings.get(CalveSettings.SWEEP_EVERY));
     pool =
-        new JobPool(
-            new Workshop(stores, engine, examiner, ledger, policy, retries, catalogName, meters),
-            work.maxJobs(),
-            work.longJob());
-    overviews = new Overviews(stores, policy, sweep, catalogName);
+        new TaskPool(
+            new TaskContext(stores, engine, observer, reconciler, policy, backoff, meters),
+            settings.get(CalveSettings.JOBS_MAX),
+            settings.get(CalveSettings.JOBS_LONG_AFTER));
+    assessor = new Assessor(stores, engine, policy, settings.get(CalveSettings.ASSESS_MAX_AGE));
+    probe = new CatalogProbe(engine, stores.clock());
+    overview = new OverviewReader(stores, policy, sweep, probe, settings);
     gauges = new Gauges(meters);
 
+    ReconcileWorker worker = new ReconcileWorker(stores, reconciler, backoff);
     for (int i = 0; i < 4; i++) {
-      Looks.Order order = i == 0 ? Looks.Order.NEWEST_FIRST : Looks.Order.OLDEST_FIRST;
-      feeders.add(new Loop("table looker " + (i + 1), IDLE, () -> looker.lookAtSome(order)));
+      ReconcileQueue.Order order =
+          i == 0 ? ReconcileQueue.Order.NEWEST_FIRST : ReconcileQueue.Order.OLDEST_FIRST;
+      intake.add(new Loop("reconciler " + (i + 1), IDLE, () -> worker.reconcileDue(order)));
     }
-    feeders.add(new Loop("job queue", IDLE, pool::startNext));
-    keepers.add(Loop.every("job supervisor", Duration.ofMillis(500), pool::supervise));
-    keepers.add(Loop.every("lease keeper", work.lease().dividedBy(4), stores.leases()::renewAll));
-    if (settings.kafka() != null) {
-      Broker broker = new Broker(settings.kafka());
-      EventConsumer consumer = new EventConsumer(broker, intake(meters), meters);
-      StatusRelay relay = new StatusRelay(broker, stores.outbox(), stores.leases());
-      feeders.add(new Loop("event consumer", IDLE, consumer::consume));
-      keepers.add(new Loop("status relay", IDLE, relay::relay));
-      parts.addAll(List.of(consumer, relay));
+    intake.add(new Loop("job queue", IDLE, pool::startNext));
+    support.add(Loop.every("job supervisor", Duration.ofMillis(500), pool::supervise));
+    Duration renewal = settings.get(CalveSettings.LEASE).dividedBy(4);
+    support.add(Loop.every("lease renewal", renewal, stores.leases()::renewAll));
+    if (settings.find(CalveSettings.KAFKA).isPresent()) {
+      KafkaClients kafka = new KafkaClients(settings);
+      EventConsumer consumer = EventConsumer.ofCatalog(kafka, eventBatch(meters), meters);
+      StatusPublisher publisher = new StatusPublisher(kafka, stores.outbox(), stores.leases());
+      intake.add(new Loop("event consumer", IDLE, consumer::consume));
+      support.add(new Loop("status publisher", IDLE, publisher::publish));
+      resources.addAll(List.of(consumer, publisher));
+      if (stores.clients().enabled()) {
+        EventConsumer lineage =
+            EventConsumer.ofLineage(
+                kafka, new LineageBatch(stores, sweep::makeDue, meters), meters);
+        intake.add(new Loop("lineage consumer", IDLE, lineage::consume));
+        resources.add(lineage);
+      }
     }
-    if (settings.events().poll()) {
-      NotificationPoller poller =
-          new NotificationPoller(
-              new Notifications(settings.engine()), intake(meters), stores, sweep);
-      feeders.add(new Loop("notification poller", Duration.ofSeconds(1), poller::poll));
-      parts.add(poller);
+    support.add(new Loop("notifier", IDLE, new Notifier(stores, policy, settings)::sendNext));
+    meters.gauge("calve.notices.undelivered", stores.notices(), NoticeOutbox::undelivered);
+    if (settings.get(CalveSettings.EVENTS_POLL)) {
+      Notifications log = new Notifications(settings.engine());
+      NotificationPoller poller = new NotificationPoller(log, eventBatch(meters), stores, sweep);
+      intake.add(new Loop("notification poller", Duration.ofSeconds(1), poller::poll));
+      resources.add(log);
     }
-    parts.addAll(List.of(engine, stores.database()));
+    resources.addAll(List.of(engine, stores.database()));
   }
 
-  private Intake intake(MeterRegistry meters) {
-    return new Intake(settings.events(), policy, stores.looks(), meters);
+  private EventBatch eventBatch(MeterRegistry meters) {
+    return new EventBatch(settings, policy, stores.reconcileQueue(), stores.freshness(), meters);
   }
 
-  public void start() {
-    keepers.forEach(Loop::start);
-    feeders.forEach(Loop::start);
+  /**
+   * Also sweeps, assesses, reloads the policy, measures and expires. Replicas take turns at the
+   * sweep.
+   */
+  void startWithSchedule() {
+    intake.add(Loop.every("sweep", Duration.ofSeconds(1), sweep::runIfDue));
+    intake.add(Loop.every("reload of the policy", Duration.ofSeconds(1), this::reloadPolicy));
+    intake.add(
+        Loop.every(
+            "update of the metrics",
+            Duration.ofSeconds(5),
+            () -> gauges.update(overview.current())));
+    intake.add(Loop.every("sampling of totals", Duration.ofMinutes(1), stores.totals()::sample));
+    intake.add(Loop.every("probe of the catalog", Duration.ofSeconds(10), probe::probe));
+    if (settings.get(CalveSettings.ASSESS_ENABLED)) {
+      Duration pause = Duration.ofMinutes(1).dividedBy(settings.get(CalveSettings.ASSESS_RATE));
+      intake.add(Loop.every("assessment", pause, assessor::assessNext));
+    }
+    intake.add(Loop.every("retention", Duration.ofHours(1), this::expire));
+    start();
+  }
+
+  void start() {
+    support.forEach(Loop::start);
+    intake.forEach(Loop::start);
   }
 
   /** False once a thread has died, which only a restart mends. */
-  public boolean alive() {
-    return Stream.concat(feeders.stream(), keepers.stream()).allMatch(Loop::healthy);
+  boolean alive() {
+    return Stream.concat(intake.stream(), support.stream()).allMatch(Loop::healthy);
   }
 
-  public void reloadPolicy() {
+  void reloadPolicy() {
     if (policy.reload()) {
-      sweep.want();
+      sweep.makeDue();
     }
   }
 
-  public void measure() {
-    gauges.update(overviews.current());
-  }
-
-  public void expire() {
+  private void expire() {
+    stores.clients().expire();
     Retention.apply(
-        stores.database(), stores.clock().instant().minus(settings.store().retention()));
-  }
-
-  public Settings settings() {
-    return settings;
-  }
-
-  public Stores stores() {
-    return stores;
-  }
-
-  public Engine engine() {
-    return engine;
-  }
-
-  public Examiner examiner() {
-    return examiner;
-  }
-
-  public Sweep sweep() {
-    return sweep;
-  }
-
-  public Overviews overviews() {
-    return overviews;
-  }
-
-  public Submissions submissions() {
-    return new Submissions(engine, stores.requests(), settings.access().allowedRoots());
+        stores.database(), stores.clock().instant().minus(settings.get(CalveSettings.RETENTION)));
   }
 
   @Override
   public void close() {
-    feeders.forEach(Loop::stop);
-    feeders.forEach(Loop::close);
+    intake.forEach(Loop::stop);
+    intake.forEach(Loop::close);
     pool.close();
-    keepers.forEach(Loop::stop);
-    keepers.forEach(Loop::close);
-    for (AutoCloseable part : parts) {
+    support.forEach(Loop::stop);
+    support.forEach(Loop::close);
+    for (AutoCloseable resource : resources) {
       try {
-        part.close();
+        resource.close();
       } catch (Exception e) {
-        LOG.warn("A part did not stop cleanly: {}", CalveException.describe(e));
+        LOG.warn("A connection did not close cleanly: {}", CalveException.describe(e));
       }
     }
   }

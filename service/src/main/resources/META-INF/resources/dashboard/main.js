@@ -1,128 +1,96 @@
-// Routes by the URL's fragment, and refreshes the open page every two seconds.
-import { call, get, hasToken, setToken } from './api.js';
-import { auditPage } from './audit.js';
-import { h, show, update } from './dom.js';
-import { count, time } from './format.js';
-import { overviewPage } from './overview.js';
-import { signInForm } from './sign-in.js';
-import { tablePage } from './table.js';
-import { tablesPage } from './tables.js';
+// Signs in, routes by the URL's fragment, and keeps the overview that every page shares.
+import { useApi } from './api.js';
+import { ago } from './format.js';
+import { Banners, Header } from './header.js';
+import { JobsPage } from './jobs.js';
+import { OverviewPage } from './overview.js';
+import { RequestPage } from './request.js';
+import { AuditPage, RequestsPage } from './requests.js';
+import { SignIn } from './sign-in.js';
+import { TablePage } from './table.js';
+import { TablesPage } from './tables.js';
+import { html, render, Session, useLayoutEffect, useRef, useState } from './view.js';
+import { Failure } from './widgets.js';
 
-const part = (id) => document.getElementById(id);
-let caller;
-let page;
-let overview;
-let trouble;
-let timer;
+/** Each section's title, its page, and the page of one of its items. */
+const SECTIONS = new Map([
+  ['', ['Overview', OverviewPage]],
+  ['tables', ['Tables', TablesPage, TablePage]],
+  ['requests', ['Requests', RequestsPage, RequestPage]],
+  ['jobs', ['Jobs', JobsPage]],
+  ['audit', ['Audit trail', AuditPage]],
+]);
 
-const app = {
-  get operator() {
-    return caller?.role === 'operator';
-  },
-  /** Does something for the user, and shows why if it fails. */
-  async attempt(action) {
-    try {
-      await action();
-    } catch (error) {
-      trouble = error.message;
-      drawBanners();
-    }
-  },
-};
-
-function drawBanners() {
-  const { pause, policyError, alarms, unpublished } = overview ?? {};
-  const banners = [
-    trouble && ['blocker', trouble],
-    pause?.paused && ['warning', `Paused by ${pause.by} since ${time(pause.since)}: no new work starts. ${pause.reason ?? ''}`],
-    policyError && ['blocker', `The policy file is invalid, so the last good one is in force. ${policyError}`],
-    alarms > 0 && ['blocker', `Something has gone wrong with ${count(alarms, 'table')} since the cut-over. See the findings.`],
-    unpublished > 1000 && ['warning', 'Status records are waiting for Kafka.'],
-  ];
-  update(part('banners'), banners.filter(Boolean), (list) =>
-    list.map(([kind, text]) => h('p', { class: `banner ${kind}` }, text)));
+function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
 }
 
-function drawControls() {
-  part('catalog').textContent = overview.catalog;
-  const toggle = (paused) => app.attempt(() => call('POST', paused ? 'resume' : 'pause', {}).then(refresh));
-  const signOut = () => {
-    setToken('');
-    location.reload();
+let visits = 0;
+
+function currentRoute() {
+  const [path, ...search] = location.hash.slice(1).split('?');
+  const [, section = '', name = ''] = path.split('/');
+  return {
+    visit: visits++,
+    section: SECTIONS.has(section) ? section : '',
+    name: decoded(name),
+    query: Object.fromEntries(new URLSearchParams(search.join('?'))),
   };
-  update(part('controls'), overview.pause.paused, (paused) => [
-    h('small', null, `${caller.name}, ${caller.role}`),
-    app.operator && h('button', { id: 'pause', onclick: () => toggle(paused) }, paused ? 'Resume' : 'Pause'),
-    hasToken() && h('button', { class: 'quiet', onclick: signOut }, 'Sign out'),
-  ]);
 }
 
-async function refresh() {
-  try {
-    overview = await get('overview');
-    drawControls();
-    await page.refresh(overview);
-    trouble = null;
-  } catch (error) {
-    if (error.status === 401) return signIn(error);
-    trouble = error.message;
-  }
-  drawBanners();
-  clearTimeout(timer);
-  timer = setTimeout(function next() {
-    if (document.hidden) timer = setTimeout(next, 500);
-    else refresh();
-  }, 2000);
-}
+function Dashboard({ caller, overview }) {
+  const [route, setRoute] = useState(currentRoute);
+  const [trouble, setTrouble] = useState(null);
+  const main = useRef();
+  const [title, List, Item] = SECTIONS.get(route.section);
+  const Page = (route.name && Item) || List;
 
-function route() {
-  const [path, search] = location.hash.slice(1).split('?');
-  const query = new URLSearchParams(search);
-  const [, section = '', name] = path.split('/');
-  if (section === 'tables') page = name ? tablePage(app, decodeURIComponent(name)) : tablesPage(app, query);
-  else page = section === 'audit' ? auditPage(query) : overviewPage(app);
-
-  const links = [['', 'Overview'], ['tables', 'Tables'], ...(app.operator ? [['audit', 'Audit']] : [])];
-  show(part('nav'), links.map(([target, label]) =>
-    h('a', { href: `#/${target}`, 'aria-current': target === section && 'page' }, label)));
-  document.title = `${page.title} · calve`;
-  show(part('page'), page.content);
-  refresh();
-}
-
-async function signIn(error) {
-  clearTimeout(timer);
-  show(part('page'), await signInForm(error));
-  part('token').focus();
-}
-
-function search(event) {
-  if (event.key !== '/' || event.target.closest('input, select, dialog')) return;
-  event.preventDefault();
-  if (!part('search')) {
-    history.pushState(null, '', '#/tables');
-    route();
-  }
-  part('search').focus();
-}
-
-async function start() {
-  try {
-    caller = await get('me');
-  } catch (error) {
-    if (error.status === 401 || error.status === 403) return signIn(error);
-    trouble = error.message;
-    drawBanners();
-    return setTimeout(start, 2000);
-  }
-  addEventListener('hashchange', () => {
-    route();
-    part('page').focus({ preventScroll: true });
+  useLayoutEffect(() => {
+    addEventListener('hashchange', () => setRoute(currentRoute()));
+    addEventListener('keydown', (event) => {
+      if (event.key !== '/' || event.target.closest('input, select, dialog')) return;
+      event.preventDefault();
+      const search = document.getElementById('search');
+      if (search) return search.focus();
+      history.pushState(null, '', '#/tables');
+      setRoute({ ...currentRoute(), searching: true });
+    });
+  }, []);
+  useLayoutEffect(() => {
+    document.title = `${Page === TablePage ? route.name : title} · calve`;
+    setTrouble(null);
+    if (route.visit === 0) return;
+    (route.searching ? document.getElementById('search') : main.current).focus({ preventScroll: true });
     scrollTo(0, 0);
-  });
-  addEventListener('keydown', search);
-  route();
+  }, [route]);
+
+  const session = {
+    operator: caller.role === 'operator',
+    overview: overview.data,
+    attempt: (action) => action().then(() => setTrouble(null), (error) => setTrouble(error.message)),
+  };
+  const outage = overview.error && `${overview.error.message} What you see is from ${ago(overview.at)}.`;
+  // The keys end a page's state, and with it any dialog, when the address changes.
+  return html`
+    <${Session.Provider} value=${session}>
+      <button class="skip" onClick=${() => main.current.focus()}>Skip to the content</button>
+      <${Header} key=${route.visit} section=${route.section} caller=${caller} />
+      <${Banners} troubles=${[outage, trouble]} />
+      <main ref=${main} tabindex="-1"><${Page} key=${route.visit} name=${route.name} query=${route.query} /></main>
+    <//>`;
 }
 
-part('skip').addEventListener('click', () => part('page').focus());
-start();
+function App() {
+  const overview = useApi('overview');
+  const me = useApi(overview.data && 'me', { every: 60000 });
+  const error = overview.error ?? me.error;
+  if ([401, 403].includes(error?.status)) return html`<${SignIn} error=${error} />`;
+  if (!me.data) return html`<main><${Failure} error=${error} /></main>`;
+  return html`<${Dashboard} caller=${me.data} overview=${overview} />`;
+}
+
+render(html`<${App} />`, document.getElementById('app'));

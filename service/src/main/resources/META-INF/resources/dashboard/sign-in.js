@@ -1,19 +1,28 @@
 import { hasToken, setToken } from './api.js';
-import { field, h } from './dom.js';
+import { html, useEffect, useLayoutEffect, useRef, useState } from './view.js';
+import { Field } from './widgets.js';
 
-export async function signInForm(error) {
-  const ways = await fetch('sign-in/ways').then((response) => response.json()).catch(() => ({}));
-  const token = h('input', { id: 'token', type: 'password', autocomplete: 'off', required: true, pattern: '\\s*[!-~]+\\s*' });
+export function SignIn({ error }) {
+  const token = useRef();
+  const [ways, setWays] = useState({});
+  useLayoutEffect(() => token.current.focus(), []);
+  useEffect(() => {
+    fetch('sign-in/ways').then((response) => response.json()).then(setWays, () => {});
+  }, []);
   const complaint = error.status === 403 ? error.message : hasToken() && 'The token was not accepted.';
-  const submit = (event) => {
+  function submit(event) {
     event.preventDefault();
-    setToken(token.value.trim());
+    setToken(token.current.value.trim());
     location.reload();
-  };
-  return h('form', { class: 'card sign-in', onsubmit: submit },
-    h('h1', null, 'Sign in'),
-    complaint && h('p', { class: 'error', role: 'alert' }, complaint),
-    ways.provider && h('a', { href: 'sign-in', onclick: () => setToken('') }, 'Sign in with your identity provider'),
-    field('Token', token),
-    h('button', { class: 'main' }, 'Sign in'));
+  }
+  return html`
+    <main>
+      <form class="card sign-in" onSubmit=${submit}>
+        <h1>Sign in</h1>
+        ${complaint && html`<p class="error" role="alert">${complaint}</p>`}
+        ${ways.provider && html`<a href="sign-in" onClick=${() => setToken('')}>Sign in with your identity provider</a>`}
+        <${Field} label="Token"><input ref=${token} type="password" autocomplete="off" required pattern=" *[!-~]+ *" /><//>
+        <button class="main">Sign in</button>
+      </form>
+    </main>`;
 }

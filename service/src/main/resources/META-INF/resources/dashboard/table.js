@@ -1,63 +1,108 @@
-import { actionButtons } from './actions.js';
-import { get } from './api.js';
-import { partitionChart } from './charts.js';
-import { badge, card, empty, h, show, update } from './dom.js';
-import { time } from './format.js';
-import { jobList } from './jobs.js';
-import { columnGrid, evidenceFacts, findingList, planFacts } from './status.js';
+import { ActionButtons, ActionDialog } from './action-dialog.js';
+import { actionsFor } from './actions.js';
+import { get, reload, useApi } from './api.js';
+import { PartitionChart } from './charts.js';
+import { Clients } from './clients.js';
+import { ago, bytes, headline, link, number, READINESS, time } from './format.js';
+import { JobList } from './jobs.js';
+import { Outcome, RequestLink } from './requests.js';
+import { allFindings, ConversionPlan, Evidence, Findings } from './status.js';
+import { html, useEffect, useSession, useState } from './view.js';
+import { Badge, Card, Empty, Facts, Failure, Grid } from './widgets.js';
 
-const timeline = (history) =>
-  h('ol', { class: 'timeline' }, history.toReversed().map((entry) =>
-    h('li', null,
-      h('i', { class: entry.phase }),
-      h('div', null,
-        h('b', null, entry.phase), ' ', h('small', null, time(entry.at)), h('p', null, entry.message)))));
+const Timeline = ({ history }) => html`
+  <ol class="timeline">
+    ${history.toReversed().map((entry) => html`
+      <li><i class=${entry.phase} /><div><b>${entry.phase}</b> <small>${time(entry.at)}</small><p>${entry.message}</p></div></li>`)}
+  </ol>`;
 
-export function tablePage(app, name) {
+/** The table as the catalog and the files show it, whatever it was when it was converted. */
+function Now({ layout: { data, error } }) {
+  if (error || !data) return html`<${Empty}>${error?.message ?? 'Measuring…'}<//>`;
+  const { partitions, truncated, total, partitionBy, columns } = data;
+  return html`
+    <${Facts} pairs=${[
+      ['Partitioned by', partitionBy.join(', ') || 'nothing'],
+      !truncated && partitionBy.length > 0 && ['Partitions', number(partitions.length)],
+      total && ['Files', number(total.files)],
+      total && ['Size', bytes(total.bytes)],
+    ]} />
+    ${partitions.some(({ name }) => name) && html`<${PartitionChart} partitions=${partitions} />`}
+    ${truncated && html`<small>The last ${partitions.length} partitions by name.</small>`}
+    <${Grid} headings=${['Column', 'Type']} rows=${columns.map(({ name, type }) => [name, name, type])} />`;
+}
+
+function Requests({ name }) {
+  const requests = useApi(`requests?limit=5&table=${encodeURIComponent(name)}`).data?.requests;
+  return requests?.length > 0 && html`
+    <${Card} title="Requests" id="requests" note=${html`<a href=${link('requests', { table: name })}>All</a>`}>
+      <ul class="jobs">
+        ${requests.map((request) => html`
+          <li key=${request.id}>
+            <p><${RequestLink} request=${request} /> <small>${request.requestedBy}, ${time(request.createdAt)}</small></p>
+            <${Outcome} request=${request} />
+          </li>`)}
+      </ul>
+    <//>`;
+}
+
+export function TablePage({ name }) {
+  const { operator, overview, attempt } = useSession();
   const path = `tables/${encodeURIComponent(name)}`;
-  const [state, summary, running, findings, evidence, plan, sizes, history] = Array.from({ length: 8 }, () => h('div'));
-  const actions = h('div', { class: 'controls' });
-  let measured;
+  const [action, setAction] = useState(null);
+  const [refreshes, setRefreshes] = useState(0);
+  const { data: table, error } = useApi(path);
+  const jobs = useApi(table && `jobs?table=${encodeURIComponent(name)}`).data?.jobs;
+  // It lists files, so it is fetched when something has happened, and not on every poll.
+  const layout = useApi(table && `${path}/partitions`,
+    { every: 0, version: [table?.sequence, table?.history.at(-1)?.at, refreshes, overview.catalogHealth.error].join() });
+  const missing = layout.error?.status === 404;
+  const reread = () => get(`${path}?refresh=true`).finally(reload);
+  useEffect(() => {
+    // The answer is another 404, and the service then forgets the table.
+    if (missing) reread().catch(() => {});
+  }, [missing]);
 
-  // It lists files, so it is fetched when the table changes, not on every refresh.
-  async function measure() {
-    show(sizes, empty('Measuring…'));
-    try {
-      const { partitions, truncated } = await get(`${path}/partitions`);
-      show(sizes,
-        partitions.length ? partitionChart(partitions) : empty('The table has no data.'),
-        truncated && h('small', null, `The last ${partitions.length} partitions by name.`));
-    } catch (error) {
-      show(sizes, empty(error.message));
-    }
-  }
-
-  return {
-    title: name,
-    content: [
-      h('div', { class: 'row heading' }, h('h1', null, name), state, actions),
-      summary,
-      running,
-      h('div', { class: 'columns wide' },
-        h('div', { class: 'stack' }, card('Findings', findings), card('Partition sizes', sizes), card('Files and columns', plan)),
-        h('div', { class: 'stack' }, card('Verification', evidence), card('Timeline', history))),
-    ],
-    async refresh(now) {
-      const table = await get(path);
-      update(state, table.phase, (phase) => badge(phase));
-      update(actions, [table.phase, table.format, table.canRollBack], () => app.operator && actionButtons(table));
-      update(summary, [table.owner && `Owned by ${table.owner}.`, table.summary], (parts) =>
-        h('p', { class: 'lede' }, parts.filter(Boolean).join(' ')));
-      update(running, now.running.filter((job) => job.table === table.table), (jobs) =>
-        jobs.length > 0 && card('Running now', jobList(jobs, app)));
-      update(findings, table.findings, (list) => (list.length ? findingList(list) : empty('No findings.')));
-      update(evidence, table.evidence ?? null, (e) => (e ? evidenceFacts(e) : empty('Nothing has been verified.')));
-      update(plan, table.plan ?? null, (p) => (p ? [planFacts(p), columnGrid(p)] : empty('The table has not been assessed.')));
-      update(history, table.history, (entries) => (entries.length ? timeline(entries) : empty('Nothing has happened.')));
-      if (measured !== table.sequence) {
-        measured = table.sequence;
-        measure();
-      }
-    },
-  };
+  if (!table) return html`<h1 class="name">${name}</h1><${Failure} error=${error} />`;
+  const gone = error?.status === 404 || (missing && !table.canRollBack);
+  const refresh = () => attempt(() => reread().finally(() => setRefreshes(refreshes + 1)));
+  const findings = table.kind === 'table' ? allFindings(table) : [];
+  const plan = table.format === 'hive' && (table.assessment?.plan ?? table.plan);
+  const wave = overview.waves.find((proposed) => proposed.wave === table.wave);
+  const offered = operator && !gone && !overview.catalogHealth.error ? actionsFor([table]) : [];
+  return html`
+    <div class="row heading">
+      <h1 class="name">${table.table}</h1>
+      ${table.kind === 'table' && html`<${Badge} kind=${table.phase} />`}
+      ${table.readiness !== 'iceberg' && table.readiness !== table.phase && html`<${Badge} kind=${table.readiness}>${READINESS[table.readiness]}<//>`}
+      <div class="controls"><${ActionButtons} actions=${offered} onChoose=${setAction} /></div>
+    </div>
+    <div class="row lede">
+      <p class="grow">
+        ${table.kind === 'view' ? 'A view is not converted.' : headline({ ...table, findings })}
+        ${table.owner && ` Owned by ${table.owner}.`}
+        ${wave && html` In wave <a href=${link('tables', { wave: wave.wave })}>${wave.number}, ${wave.title.toLowerCase()}</a>.`}
+      </p>
+      ${table.seenAt && html`<small>Read ${ago(table.seenAt)}</small>`}
+      <button class="quiet" onClick=${refresh}>Refresh</button>
+    </div>
+    ${gone ? html`<p class="card error" role="alert">This table is no longer in the catalog.</p>` : html`<${Failure} error=${error} />`}
+    ${jobs?.length > 0 && html`<${Card} title="Jobs" id="jobs"><${JobList} jobs=${jobs} /><//>`}
+    <div class="columns wide">
+      <div class="stack">
+        ${findings.length > 0 && html`<${Card} title="Findings" id="findings"><${Findings} findings=${findings} /><//>`}
+        <${Card} title="The table now" id="now"><${Now} layout=${layout} /><//>
+        ${plan && html`
+          <${Card} title="Its conversion" id="conversion" note=${table.assessment && html`<small>Assessed ${ago(table.assessment.at)}</small>`}>
+            <${ConversionPlan} plan=${plan} />
+          <//>`}
+        <${Clients} table=${table} />
+      </div>
+      <div class="stack">
+        ${table.evidence && html`<${Card} title="Verification"><${Evidence} evidence=${table.evidence} /><//>`}
+        <${Requests} name=${table.table} />
+        <${Card} title="Timeline">${table.history.length ? html`<${Timeline} history=${table.history} />` : html`<${Empty}>Nothing has happened.<//>`}<//>
+      </div>
+    </div>
+    ${action && html`<${ActionDialog} action=${action} tables=${[table.table]} findings=${findings} onClose=${() => setAction(null)} />`}`;
 }

@@ -3,17 +3,19 @@ package dev.calve.service;
 import dev.calve.core.CalveException;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
+import dev.calve.core.request.Action;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.status.Phase;
+import dev.calve.core.status.Plan;
 import dev.calve.core.status.Progress;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Layout;
 import dev.calve.core.table.TableName;
 import dev.calve.core.table.TablePattern;
-import dev.calve.engine.Engine;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.Engine;
+import dev.calve.engine.api.ProgressListener;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -27,15 +29,27 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class FakeEngine implements Engine {
   final Map<TableName, Table> tables = new ConcurrentHashMap<>();
   final List<String> runs = new CopyOnWriteArrayList<>();
+  final List<String> assessed = new CopyOnWriteArrayList<>();
   final List<String> commits = new CopyOnWriteArrayList<>();
+
+  volatile CalveException outage;
 
   static final class Table {
     final Map<String, String> properties = new ConcurrentHashMap<>();
-    final AtomicInteger looks = new AtomicInteger();
+    final AtomicInteger reads = new AtomicInteger();
+    final AtomicInteger listings = new AtomicInteger();
+    volatile String type = "TABLE";
+    volatile String owner = "etl";
+    volatile Plan.Strategy strategy = Plan.Strategy.REFERENCE;
+    volatile String location = "";
+    volatile int journal;
     volatile Instant lastWrite = Instant.EPOCH;
     volatile CountDownLatch gate = new CountDownLatch(0);
     volatile RuntimeException failure;
     volatile boolean refused;
+    volatile Code refusal = Code.VIEW;
+    volatile Runnable afterFirstWrite = () -> {};
+    volatile Runnable afterSwap = () -> {};
     volatile List<Finding> findings = List.of();
 
     Table hold() {
@@ -56,22 +70,44 @@ final class FakeEngine implements Engine {
 
   @Override
   public Optional<HiveTable> describe(TableName name) {
+    if (outage != null) {
+      throw outage;
+    }
     Layout layout = new Layout(List.of(), "", "", "", Map.of(), List.of());
     return Optional.ofNullable(tables.get(name))
         .map(
             t ->
                 new HiveTable(
-                    name, "TABLE", false, "etl", "", layout, List.of(), Map.copyOf(t.properties)));
+                    name,
+                    t.type,
+                    false,
+                    t.owner,
+                    t.location,
+                    layout,
+                    List.of(),
+                    Map.copyOf(t.properties)));
   }
 
   @Override
   public TableStatus status(TableName name, Options options) {
+    TableStatus status = statusWithoutListing(name, options);
+    tables.get(name).listings.incrementAndGet();
+    return status.withFindings(tables.get(name).findings);
+  }
+
+  @Override
+  public TableStatus statusWithoutListing(TableName name, Options options) {
     HiveTable entry = describe(name).orElseThrow(() -> CalveException.notFound("No " + name));
-    tables.get(name).looks.incrementAndGet();
+    Table table = tables.get(name);
+    table.reads.incrementAndGet();
     return TableStatus.of("default", entry, Instant.now())
-        .withPhase(entry.iceberg() ? Phase.CONVERTED : Phase.HIVE)
+        .withPhase(
+            entry.flag("finalized")
+                ? Phase.FINALIZED
+                : entry.iceberg() ? Phase.CONVERTED : Phase.HIVE)
         .withRollBack(entry.iceberg())
-        .withFindings(tables.get(name).findings);
+        .withHistory(table.journal, Instant.now(), List.of())
+        .withFindings(table.findings.stream().filter(f -> f.code() != Code.LATE_FILES).toList());
   }
 
   @Override
@@ -80,11 +116,18 @@ final class FakeEngine implements Engine {
   }
 
   @Override
-  public TableStatus run(Request request, Observer observer) {
+  public TableStatus run(Request request, ProgressListener observer) {
     TableStatus status = status(request.table(), request.options());
     Table table = tables.get(request.table());
-    if (status.phase() == Phase.CONVERTED || request.dryRun()) {
+    if (request.action() == Action.ASSESS
+        || (request.dryRun() && request.action() == Action.MIGRATE)) {
+      return assess(status, table);
+    }
+    if (request.dryRun()) {
       return status;
+    }
+    if (status.phase() == Phase.CONVERTED) {
+      return runOnIceberg(request, table, observer);
     }
     observer.phase(status.withPhase(Phase.CONVERTING));
     observer.progress(new Progress("reading footers", 1, 2));
@@ -100,11 +143,52 @@ final class FakeEngine implements Engine {
     if (table.refused && !request.options().allowRewrite()) {
       return status
           .withPhase(Phase.BLOCKED)
-          .withFindings(List.of(Finding.blocker(Code.VIEW, "No\0.", "Fix it.")));
+          .withFindings(List.of(Finding.blocker(table.refusal, "No\0.", "Fix it.")));
+    }
+    // Like a cut-over that first syncs its snapshot, swaps, and then takes in late files.
+    observer.beforeCommit();
+    table.afterFirstWrite.run();
+    if (request.action() != Action.SNAPSHOT) {
+      observer.beforeCutOver();
+      observer.beforeCommit();
+      table.properties.put("table_type", "ICEBERG");
+      table.afterSwap.run();
     }
     observer.beforeCommit();
     commits.add(request.table().toString());
-    table.properties.put("table_type", "ICEBERG");
+    return status(request.table(), request.options());
+  }
+
+  private TableStatus assess(TableStatus status, Table table) {
+    assessed.add(status.table().toString());
+    if (table.failure != null) {
+      throw table.failure;
+    }
+    if (table.refused) {
+      return status
+          .withPhase(Phase.BLOCKED)
+          .withFindings(List.of(Finding.blocker(table.refusal, "No.", "Fix it.")));
+    }
+    long toRewrite = table.strategy == Plan.Strategy.REWRITE ? 40 : 0;
+    return status.withPlan(
+        new Plan(
+            table.strategy, 1, 2, 100, toRewrite / 40, toRewrite, table.lastWrite, List.of(), 7L));
+  }
+
+  private TableStatus runOnIceberg(Request request, Table table, ProgressListener observer) {
+    if (request.action() != Action.MIGRATE) {
+      runs.add(request.action().label() + " " + request.table());
+      observer.beforeCommit();
+      table.afterFirstWrite.run();
+      observer.beforeCommit();
+      table.findings = List.of();
+    }
+    if (request.action() == Action.FINALIZE) {
+      table.properties.put("finalized", "true");
+    }
+    if (request.action() == Action.ROLLBACK) {
+      table.properties.remove("table_type");
+    }
     return status(request.table(), request.options());
   }
 

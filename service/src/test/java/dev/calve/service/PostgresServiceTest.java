@@ -4,6 +4,7 @@ import dev.calve.sandbox.postgres.Postgres;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
 @Tag("external")
@@ -18,6 +19,30 @@ class PostgresServiceTest extends ServiceTest {
   @BeforeEach
   void useIt() {
     conf.put("calve.database.url", postgres.newDatabase());
+  }
+
+  @Nested
+  class Warehouse extends WarehouseTest {
+    @BeforeEach
+    void useItToo() {
+      conf.putAll(PostgresServiceTest.this.conf);
+    }
+  }
+
+  @Nested
+  class Clients extends ClientsTest {
+    @BeforeEach
+    void useItToo() {
+      conf.putAll(PostgresServiceTest.this.conf);
+    }
+  }
+
+  @Nested
+  class Notices extends NoticesTest {
+    @BeforeEach
+    void useItToo() {
+      conf.putAll(PostgresServiceTest.this.conf);
+    }
   }
 
   @AfterAll

@@ -8,8 +8,6 @@ import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.api.JobState;
 import dev.calve.core.api.RequestBody;
-import dev.calve.core.api.RequestView;
-import dev.calve.core.api.TablePage;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.finding.Severity;
@@ -18,76 +16,49 @@ import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.TableName;
 import dev.calve.core.table.TablePattern;
-import dev.calve.service.database.Database;
-import dev.calve.service.fleet.Fleet;
-import dev.calve.service.fleet.Overview;
-import dev.calve.service.operations.Retention;
-import dev.calve.service.queue.Hint;
-import dev.calve.service.requests.Submissions;
-import dev.calve.service.settings.PolicyFile;
-import dev.calve.service.settings.Settings;
-import dev.calve.service.settings.Source;
-import dev.calve.service.tables.TableSearch;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import dev.calve.service.publish.Overview;
+import dev.calve.service.store.Database;
+import dev.calve.service.store.Hint;
+import dev.calve.service.store.Retention;
+import dev.calve.service.store.TableFilter;
+import dev.calve.service.store.TableSearch;
+import dev.calve.service.store.TableTotals;
+import dev.calve.service.tasks.RequestSubmitter;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
-import org.awaitility.Awaitility;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The queue and the stores at work, on H2. A subclass runs the same on PostgreSQL. */
-class ServiceTest {
-  private static final String POLICY = "rules: [{tables: sales.*, convert: in-place}]";
-
-  @TempDir Path folder;
-  final FakeEngine engine = new FakeEngine();
-  final Map<String, String> conf = new HashMap<>();
-  Service service;
-  Stores stores;
-
-  @BeforeAll
-  static void bePatient() {
-    Awaitility.setDefaultTimeout(Duration.ofSeconds(90));
-  }
-
-  @AfterEach
-  void stop() {
-    if (service != null) {
-      service.close();
-    }
-  }
+class ServiceTest extends ServiceHarness {
+  private static final Finding LATE = Finding.blocker(Code.LATE_FILES, "Late.", "Sync.");
 
   @Test
   void theSweepConvertsWhatARuleNamesOnceAndOnlyObservesTheRest() {
     FakeEngine.Table orders = engine.add("sales.orders");
     engine.add("sales.mine").properties.put("calve.skip", "true");
     engine.add("web.clicks");
-    start(POLICY).sweep().runIfDue();
+    start(POLICY).sweep.runIfDue();
 
     awaitPhase("sales.orders", Phase.CONVERTED);
     awaitPhase("sales.mine", Phase.HIVE);
     awaitPhase("web.clicks", Phase.HIVE);
     awaitIdle();
-    orders.looks.set(0);
+    orders.reads.set(0);
     for (int i = 0; i < 3; i++) {
       stores
-          .looks()
+          .reconcileQueue()
           .markAt(TableName.parse("sales.orders"), Hint.CHANGED, Instant.now().plusSeconds(60));
     }
     hint("sales.orders");
 
-    assertThat(orders.looks).hasValue(1);
+    assertThat(orders.reads).hasValue(1);
     assertThat(engine.runs).containsExactly("sales.orders");
     assertThat(status("sales.orders").history())
         .extracting(HistoryEntry::phase)
@@ -99,7 +70,7 @@ class ServiceTest {
   void aTableWaitsUntilItIsQuiet() {
     engine.add("sales.busy").lastWrite = Instant.now();
     engine.add("sales.soon").lastWrite = Instant.now().minusSeconds(297);
-    start(POLICY).sweep().runIfDue();
+    start(POLICY).sweep.runIfDue();
 
     awaitPhase("sales.soon", Phase.CONVERTED);
     awaitPhase("sales.busy", Phase.QUEUED);
@@ -123,16 +94,16 @@ class ServiceTest {
 
     Files.writeString(folder.resolve("policy.yaml"), "rules: [{tabels: a.b}]");
     service.reloadPolicy();
-    assertThat(service.overviews().current().policyError()).contains("Did you mean 'tables'?");
+    assertThat(service.overview.current().policyError()).contains("Did you mean 'tables'?");
     hint("sales.odd");
     assertThat(status("sales.odd").phase()).isEqualTo(Phase.BLOCKED);
 
     Files.writeString(folder.resolve("policy.yaml"), POLICY.replace("}", ", allowRewrite: true}"));
     service.reloadPolicy();
     service.reloadPolicy();
-    service.sweep().runIfDue();
+    service.sweep.runIfDue();
     awaitPhase("sales.odd", Phase.CONVERTED);
-    assertThat(service.overviews().current().policyError()).isNull();
+    assertThat(service.overview.current().policyError()).isNull();
   }
 
   @Test
@@ -155,8 +126,8 @@ class ServiceTest {
     engine.add("sales.a");
     engine.add("web.b");
     conf.put("calve.jobs.max", "1");
-    start(POLICY).stores().brakes().pause("ann", "a freeze");
-    service.sweep().runIfDue();
+    start(POLICY).stores.limits().pause("ann", "a freeze");
+    service.sweep.runIfDue();
     awaitPhase("sales.a", Phase.QUEUED);
     String id = submit("web.b");
     service.close();
@@ -166,7 +137,7 @@ class ServiceTest {
     assertThat(engine.runs).isEmpty();
     await().until(() -> stores.database().number("SELECT COUNT(*) FROM lease") == 0);
 
-    stores.brakes().resume("bob");
+    stores.limits().resume("bob");
 
     awaitPhase("sales.a", Phase.CONVERTED);
     assertThat(engine.runs).containsExactly("web.b", "sales.a");
@@ -180,14 +151,13 @@ class ServiceTest {
   void theDailyLimitHoldsForJobsThatRunTogetherButNotForRequests() {
     CountDownLatch gate = new CountDownLatch(1);
     List.of("sales.a", "sales.b", "sales.c").forEach(name -> engine.add(name).gate = gate);
-    start("maxCutoversPerDay: 1\n" + POLICY).sweep().runIfDue();
+    start("maxCutoversPerDay: 1\n" + POLICY).sweep.runIfDue();
     await().until(() -> engine.runs.size() == 3);
     gate.countDown();
     awaitIdle();
 
     assertThat(engine.commits).hasSize(1);
-    assertThat(list(new TableSearch.Filter(List.of(Phase.QUEUED), null, null, null, null)))
-        .hasSize(2);
+    assertThat(list(new TableFilter().phases(List.of(Phase.QUEUED)))).hasSize(2);
     awaitState(submit("sales.*"), JobState.DONE);
     assertThat(engine.commits).hasSize(3);
   }
@@ -197,12 +167,12 @@ class ServiceTest {
     engine.add("web.a").hold();
     engine.add("web.b");
     conf.put("calve.jobs.max", "1");
-    start(POLICY).stores().brakes().pause("ann", null);
+    start(POLICY).stores.limits().pause("ann", null);
     String id = submit("web.*");
     awaitPhase("web.a", Phase.QUEUED);
     awaitPhase("web.b", Phase.QUEUED);
     await().until(() -> stores.database().number("SELECT COUNT(*) FROM lease") == 0);
-    stores.brakes().resume("ann");
+    stores.limits().resume("ann");
     await().until(() -> view(id).jobs().get(0).progress() != null);
 
     stores.requests().cancel("ann", id);
@@ -229,6 +199,51 @@ class ServiceTest {
     awaitState(id, JobState.DONE);
     assertThat(engine.runs).hasSize(2);
     assertThat(engine.commits).hasSize(1);
+  }
+
+  @Test
+  void aCancellationStopsAJobUntilItsSwapAndNotAfterIt() {
+    Runnable cancel =
+        () -> stores.tasks().running().forEach(j -> stores.tasks().cancelRunning(j.id()));
+    engine.add("web.early").afterFirstWrite = cancel;
+    engine.add("web.late").afterSwap = cancel;
+    start(POLICY);
+
+    awaitState(submit("web.early"), JobState.CANCELLED);
+    assertThat(stores.limits().cutoversToday()).isZero();
+    awaitState(submit("web.late"), JobState.DONE);
+    assertThat(engine.commits).containsExactly("web.late");
+    assertThat(stores.limits().cutoversToday()).isEqualTo(1);
+  }
+
+  @Test
+  void aPauseLetsARunningJobCutOver() {
+    engine.add("web.a").afterFirstWrite = () -> stores.limits().pause("ann", null);
+    start(POLICY);
+
+    awaitState(submit("web.a"), JobState.DONE);
+    assertThat(engine.commits).containsExactly("web.a");
+  }
+
+  @Test
+  void theLeaseIsCheckedAfterTheSwapToo() {
+    engine.add("web.a").afterSwap =
+        () -> stores.database().update("UPDATE lease SET token = 'another', expires_at = 0");
+    start(POLICY);
+
+    awaitState(submit("web.a"), JobState.DONE);
+    assertThat(status("web.a").phase()).isEqualTo(Phase.CONVERTED);
+    assertThat(engine.commits).isEmpty();
+  }
+
+  @Test
+  void aSnapshotIsNoCutover() {
+    engine.add("sales.a");
+    start("maxCutoversPerDay: 0\nrules: [{tables: sales.*, convert: snapshot}]");
+    hint("sales.a");
+
+    assertThat(engine.commits).containsExactly("sales.a");
+    assertThat(stores.limits().cutoversToday()).isZero();
   }
 
   @Test
@@ -274,14 +289,163 @@ class ServiceTest {
     tables.get(0).findings = List.of(TableStatus.failure("Files are missing."));
     hint("sales.a");
     hint("sales.a");
-    assertThat(stores.brakes().state().paused()).isFalse();
+    assertThat(stores.limits().pauseState().paused()).isFalse();
     tables.get(1).findings = tables.get(0).findings;
     hint("sales.b");
-    assertThat(stores.brakes().state().reason()).contains("sales.a, sales.b");
+    assertThat(stores.limits().pauseState().reason()).contains("sales.a, sales.b");
 
-    stores.brakes().resume("ann");
+    stores.limits().resume("ann");
     hint("sales.b");
-    assertThat(stores.brakes().state().paused()).isFalse();
+    assertThat(stores.limits().pauseState().paused()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "WRITER_ACTIVE, 1, 2",
+    "WRITE_IN_PROGRESS, 1, 2",
+    "WRITE_IN_PROGRESS, 2, 2",
+    "VIEW, 1, 1"
+  })
+  void onlyATableThatAWriterBlockedIsTriedAgainUnprompted(Code blocker, int events, int runs) {
+    FakeEngine.Table table = engine.add("sales.busy");
+    table.refused = true;
+    table.refusal = blocker;
+    start(POLICY);
+    for (int i = 0; i < events; i++) {
+      hint("sales.busy");
+    }
+    assertThat(status("sales.busy").phase()).isEqualTo(Phase.BLOCKED);
+
+    table.refused = false;
+    clock.advance(Duration.ofSeconds(61));
+    awaitIdle();
+
+    assertThat(engine.runs).hasSize(runs);
+  }
+
+  @Test
+  void thePolicyLeavesAnUnfinishedRollbackAloneAndRaisesAnAlarm() {
+    FakeEngine.Table table = engine.add("sales.half");
+    table.properties.put("table_type", "ICEBERG");
+    Finding unfinished = Finding.blocker(Code.ROLLBACK_UNFINISHED, "Half done.", "Roll back.");
+    start(POLICY.replace("}", ", lateWrites: sync, partitionBy: [id]}"));
+
+    table.findings = List.of(unfinished);
+    hint("sales.half");
+    table.findings = List.of(unfinished, LATE);
+    clock.advance(Duration.ofHours(1));
+    hint("sales.half");
+
+    assertThat(engine.runs).isEmpty();
+    assertThat(status("sales.half").findings()).isEqualTo(table.findings);
+    assertThat(stores.limits().alarms()).isEqualTo(1);
+  }
+
+  @Test
+  void aRollbackWhoseReplicaDiedIsRepeatedDespiteAPauseAndRaisesNoAlarm() {
+    FakeEngine.Table table = engine.add("web.half");
+    table.properties.put("table_type", "ICEBERG");
+    table.afterFirstWrite =
+        () -> {
+          table.afterFirstWrite = () -> {};
+          table.findings = List.of(Finding.blocker(Code.ROLLBACK_UNFINISHED, "Half.", "Again."));
+          stores.limits().pause("ann", null);
+          stores.database().update("UPDATE lease SET token = 'another', expires_at = 0");
+        };
+    start(POLICY);
+    RequestBody rollback =
+        Json.read("{\"action\": \"rollback\", \"table\": \"web.half\"}", RequestBody.class);
+
+    awaitState(service.submitter.submit("ann", null, rollback), JobState.DONE);
+
+    assertThat(engine.runs).containsExactly("rollback web.half", "rollback web.half");
+    assertThat(status("web.half").format()).isEqualTo("hive");
+    assertThat(stores.limits().alarms()).isZero();
+  }
+
+  @Test
+  void aBurstOfEventsListsAConvertedTableOnceAndItsLateFilesShowWhenTheIntervalEnds() {
+    FakeEngine.Table table = converted("sales.a");
+    start(POLICY);
+    hint("sales.a");
+    table.findings = List.of(LATE);
+    hint("sales.a");
+    hint("sales.a");
+    service.close();
+    start(POLICY);
+    hint("sales.a");
+    assertThat(table.listings).hasValue(1);
+    assertThat(status("sales.a").findings()).isEmpty();
+
+    clock.advance(Duration.ofMinutes(11));
+    awaitIdle();
+    assertThat(status("sales.a").findings()).containsExactly(LATE);
+    clock.advance(Duration.ofHours(1));
+    awaitIdle();
+    assertThat(table.listings).hasValue(2);
+  }
+
+  @Test
+  void findingsOfAListingOutlastACommitUntilTheJournalMoves() {
+    FakeEngine.Table table = converted("sales.a");
+    table.findings = List.of(LATE);
+    start(POLICY);
+    hint("sales.a");
+    long sequence = status("sales.a").sequence();
+
+    table.properties.put("metadata_location", "another");
+    hint("sales.a");
+    assertThat(status("sales.a").findings()).containsExactly(LATE);
+    assertThat(status("sales.a").sequence()).isEqualTo(sequence);
+    assertThat(table.listings).hasValue(1);
+
+    table.findings = List.of();
+    table.journal = 1;
+    hint("sales.a");
+    assertThat(status("sales.a").findings()).isEmpty();
+  }
+
+  @Test
+  void theSweepListsRarelyUnlessTheRuleSyncsLateWrites() {
+    FakeEngine.Table reported = converted("web.a");
+    FakeEngine.Table synced = converted("sales.a");
+    start(POLICY.replace("}", ", lateWrites: sync}"));
+    sweepAfter(Duration.ZERO);
+    reported.findings = List.of(LATE);
+    synced.findings = List.of(LATE);
+
+    sweepAfter(Duration.ofMinutes(11));
+    assertThat(engine.runs).containsExactly("sync sales.a");
+    assertThat(reported.listings).hasValue(1);
+    sweepAfter(Duration.ofMinutes(20));
+    assertThat(status("web.a").findings()).containsExactly(LATE);
+  }
+
+  @Test
+  void aRefreshAlwaysListsAndThePolicyActsOnWhatItFinds() {
+    FakeEngine.Table table = converted("sales.a");
+    start(POLICY.replace("}", ", lateWrites: sync}"));
+    hint("sales.a");
+    table.findings = List.of(LATE);
+
+    assertThat(service.reconciler.refresh(TableName.parse("sales.a")).orElseThrow().findings())
+        .containsExactly(LATE);
+    awaitIdle();
+    assertThat(engine.runs).containsExactly("sync sales.a");
+    assertThat(status("sales.a").findings()).isEmpty();
+  }
+
+  private FakeEngine.Table converted(String name) {
+    conf.put("calve.watch.event-interval", "10m");
+    FakeEngine.Table table = engine.add(name);
+    table.properties.put("table_type", "ICEBERG");
+    return table;
+  }
+
+  private void sweepAfter(Duration time) {
+    clock.advance(time);
+    service.sweep.runIfDue();
+    awaitIdle();
   }
 
   @Test
@@ -299,31 +463,29 @@ class ServiceTest {
   void listsArePagedAndFilteredAndFollowDrops() {
     List.of("web.a_b", "web.axb", "web.c", "logs.c").forEach(engine::add);
     engine.add("sales.odd").refused = true;
-    start(POLICY).sweep().runIfDue();
+    start(POLICY).sweep.runIfDue();
     awaitIdle();
 
-    TablePage first = stores.search().page(TableSearch.Filter.ALL, "", 3);
-    TablePage second = stores.search().page(TableSearch.Filter.ALL, first.next(), 3);
+    TableSearch.TableList first = stores.search().page(ALL, "", 3);
+    TableSearch.TableList second = stores.search().page(ALL, first.next(), 3);
     assertThat(first.tables()).hasSize(3).doesNotContainAnyElementsOf(second.tables());
     assertThat(second.tables()).hasSize(2);
     assertThat(second.next()).isNull();
-    assertThat(list(new TableSearch.Filter(List.of(), null, "A_B", null, "etl")))
-        .containsExactly("web.a_b");
-    assertThat(list(new TableSearch.Filter(List.of(), TablePattern.parse("*.c"), null, null, null)))
+    assertThat(list(new TableFilter().text("A_B").owner("etl"))).containsExactly("web.a_b");
+    assertThat(list(new TableFilter().pattern(TablePattern.parse("*.c"))))
         .containsExactly("logs.c", "web.c");
-    assertThat(list(new TableSearch.Filter(List.of(), null, null, Code.VIEW, null)))
-        .containsExactly("sales.odd");
-    stores.fleet().sample();
-    Overview overview = service.overviews().current();
+    assertThat(list(new TableFilter().finding(Code.VIEW))).containsExactly("sales.odd");
+    stores.totals().sample();
+    Overview overview = service.overview.current();
     assertThat(overview.findings())
-        .containsExactly(new Fleet.FindingCount("VIEW", Severity.BLOCKER, 1, 0, "Fix it."));
-    assertThat(overview.samples()).extracting(Fleet.Sample::tables).containsExactly(5L);
+        .containsExactly(new TableTotals.FindingCount("VIEW", Severity.BLOCKER, 1, 0, "Fix it."));
+    assertThat(overview.samples()).extracting(TableTotals.Sample::tables).containsExactly(5L);
 
     engine.tables.remove(TableName.parse("web.c"));
-    service.sweep().want();
-    service.sweep().runIfDue();
+    service.sweep.makeDue();
+    service.sweep.runIfDue();
     awaitIdle();
-    assertThat(list(TableSearch.Filter.ALL)).hasSize(4).doesNotContain("web.c");
+    assertThat(list(ALL)).hasSize(4).doesNotContain("web.c");
     engine.add("web.c");
     hint("web.c");
     assertThat(status("web.c").sequence()).isEqualTo(2);
@@ -333,7 +495,7 @@ class ServiceTest {
   void requestsAreIdempotentConfinedAndExpire() {
     engine.add("web.a");
     conf.put("calve.allowed-roots", "s3://lake/calve");
-    Submissions submissions = start(POLICY).submissions();
+    RequestSubmitter submissions = start(POLICY).submitter;
 
     String id = submissions.submit("ann", "k", body("web.a", ", \"root\": \"s3a://lake/calve/x\""));
     assertThat(submissions.submit("ann", "k", body("web.a", ", \"root\": \"s3a://lake/calve/x\"")))
@@ -365,73 +527,6 @@ class ServiceTest {
             "INSERT INTO flyway_schema_history (installed_rank, version, description, type, script,"
                 + " installed_by, execution_time, success) VALUES (99, '99', 'x', 'SQL', 'x', 'x', 1, TRUE)");
 
-    assertThatThrownBy(() -> Database.open(service.settings().store()))
-        .hasMessageContaining("newer calve");
-  }
-
-  private Service start(String policy) {
-    try {
-      Path file = Files.writeString(folder.resolve("policy.yaml"), policy);
-      conf.putAll(Map.of("calve.catalog", "fake", "calve.data-dir", folder.toString()));
-      Settings settings = Settings.read(new Source(conf, Map.of()));
-      stores = Stores.on(Database.open(settings.store()), settings, Clock.systemUTC());
-      service =
-          new Service(settings, new PolicyFile(file), engine, stores, new SimpleMeterRegistry());
-      service.start();
-      return service;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static RequestBody body(String table, String more) {
-    return Json.read(
-        "{\"action\": \"migrate\", \"table\": \"%s\"%s}".formatted(table, more), RequestBody.class);
-  }
-
-  private String submit(String table) {
-    return service.submissions().submit("ann", null, body(table, ""));
-  }
-
-  private RequestView view(String id) {
-    return stores.requests().view(id, 0, 100);
-  }
-
-  private TableStatus status(String table) {
-    return stores.search().find(TableName.parse(table)).orElseThrow();
-  }
-
-  private List<String> list(TableSearch.Filter filter) {
-    return stores.search().page(filter, "", 100).tables().stream()
-        .map(s -> s.table().toString())
-        .toList();
-  }
-
-  /** Sends a hint, and waits for all that follows from it. */
-  private void hint(String table) {
-    stores.looks().markAt(TableName.parse(table), Hint.CHANGED, Instant.now());
-    awaitIdle();
-  }
-
-  private void awaitIdle() {
-    String work =
-        "SELECT (SELECT COUNT(*) FROM look WHERE due_at < ?)"
-            + " + (SELECT COUNT(*) FROM job WHERE state IN ('QUEUED', 'RUNNING'))"
-            + " + (SELECT COUNT(*) FROM lease)";
-    await()
-        .during(Duration.ofMillis(150))
-        .until(() -> stores.database().number(work, Instant.now().plusSeconds(30)) == 0);
-  }
-
-  private void awaitPhase(String table, Phase phase) {
-    await()
-        .untilAsserted(
-            () ->
-                assertThat(stores.search().find(TableName.parse(table)).map(TableStatus::phase))
-                    .contains(phase));
-  }
-
-  private void awaitState(String id, JobState state) {
-    await().untilAsserted(() -> assertThat(view(id).state()).isEqualTo(state));
+    assertThatThrownBy(() -> Database.open(service.settings)).hasMessageContaining("newer calve");
   }
 }

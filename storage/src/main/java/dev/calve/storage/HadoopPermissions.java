@@ -80,6 +80,10 @@ record HadoopPermissions(FileSystem system) {
     }
   }
 
+  void createFolder(Path folder) throws IOException {
+    inherit(folder);
+  }
+
   private Model inherit(Path folder) throws IOException {
     Optional<Model> existing = Model.of(system, folder);
     if (existing.isPresent()) {

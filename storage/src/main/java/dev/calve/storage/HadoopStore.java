@@ -20,6 +20,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.iceberg.io.SeekableInputStream;
@@ -39,18 +40,13 @@ final class HadoopStore implements Store {
   private final Configuration conf;
   private final Map<String, FileSystem> systems = new HashMap<>();
 
-  private HadoopStore(Configuration conf) {
-    this.conf = conf;
-  }
-
-  static Store open(StorageSettings settings) {
+  HadoopStore(StorageSettings settings) {
     if (Kerberos.configured(settings)) {
       Kerberos.logIn(settings);
     }
-    Configuration conf = new Configuration();
+    conf = new Configuration();
     DEFAULTS.forEach(conf::set);
     S3aSettings.complete(settings).forEach(conf::set);
-    return new HadoopStore(conf);
   }
 
   private synchronized FileSystem system(Path path) throws IOException {
@@ -141,7 +137,7 @@ final class HadoopStore implements Store {
   public void write(String location, byte[] content) throws IOException {
     Path target = new Path(location);
     FileSystem system = system(target);
-    Path draft = draft(target, content);
+    Path draft = draft(target, out -> out.write(content));
     if (system instanceof DistributedFileSystem hdfs) {
       hdfs.rename(draft, target, Options.Rename.OVERWRITE);
     } else if (!system.rename(draft, target)) {
@@ -152,6 +148,15 @@ final class HadoopStore implements Store {
 
   @Override
   public boolean writeOnce(String location, byte[] content) throws IOException {
+    return writeOnce(location, out -> out.write(content));
+  }
+
+  @Override
+  public void copy(Store source, StoredFile from, String to) throws IOException {
+    writeOnce(to, out -> source.transfer(from, out));
+  }
+
+  private boolean writeOnce(String location, Content content) throws IOException {
     Path target = new Path(location);
     FileSystem system = system(target);
     if (system.exists(target)) {
@@ -168,10 +173,13 @@ final class HadoopStore implements Store {
     return false;
   }
 
-  private Path draft(Path target, byte[] content) throws IOException {
+  private Path draft(Path target, Content content) throws IOException {
     Path draft = new Path(target.getParent(), "." + UUID.randomUUID() + ".tmp");
     try (OutputStream out = new HadoopPermissions(system(target)).createFile(draft)) {
-      out.write(content);
+      content.writeTo(out);
+    } catch (IOException | RuntimeException e) {
+      system(target).delete(draft, false);
+      throw e;
     }
     return draft;
   }
@@ -185,10 +193,54 @@ final class HadoopStore implements Store {
 
   @Override
   public void delete(String location) throws IOException {
-    Path path = new Path(location);
-    if (!system(path).delete(path, true) && system(path).exists(path)) {
+    delete(new Path(location), true);
+  }
+
+  @Override
+  public void deleteFile(String location) throws IOException {
+    delete(new Path(location), false);
+  }
+
+  private void delete(Path path, boolean recursive) throws IOException {
+    if (!system(path).delete(path, recursive) && system(path).exists(path)) {
       throw new IOException("the file system refused.");
     }
+  }
+
+  @Override
+  public void deleteIfEmpty(String folder) throws IOException {
+    try {
+      if (stat(folder).filter(StoredFile::folder).isPresent()) {
+        deleteFile(folder);
+      }
+    } catch (PathIsNotEmptyDirectoryException ignored) {
+      // It stays.
+    }
+  }
+
+  @Override
+  public boolean rename(String from, String to) throws IOException {
+    Path source = new Path(from);
+    Path target = new Path(to);
+    FileSystem system = system(target);
+    if (!system.getUri().equals(system(source).getUri())) {
+      return false;
+    }
+    new HadoopPermissions(system).createFolder(target.getParent());
+    try {
+      return system.rename(source, target);
+    } catch (IOException otherEncryptionZoneOrMount) {
+      // Any other cause fails the copy too.
+      return false;
+    }
+  }
+
+  /** A name node has several addresses, so they are left out of the comparison. */
+  @Override
+  public boolean sameFile(StoredFile one, StoredFile other) {
+    return one.modifiedMillis() == other.modifiedMillis()
+        && Path.getPathWithoutSchemeAndAuthority(new Path(one.location()))
+            .equals(Path.getPathWithoutSchemeAndAuthority(new Path(other.location())));
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.calve.storage;
 
+import static dev.calve.core.settings.CalveSettings.KERBEROS_KEYTAB;
+import static dev.calve.core.settings.CalveSettings.KERBEROS_PRINCIPAL;
+
 import dev.calve.core.CalveException;
 import java.io.IOException;
 import java.security.PrivilegedExceptionAction;
@@ -10,8 +13,7 @@ import org.apache.hadoop.security.UserGroupInformation;
 
 /** The process's one Kerberos login, from a keytab or else the ticket cache. */
 public final class Kerberos {
-  static final String KEYTAB = "calve.kerberos.keytab";
-  private static final String PRINCIPAL = "calve.kerberos.principal";
+
   private static final String AUTHENTICATION = "hadoop.security.authentication";
 
   private Kerberos() {}
@@ -30,13 +32,9 @@ public final class Kerberos {
         UserGroupInformation.reset();
         UserGroupInformation.setConfiguration(hadoop);
       }
-      Optional<String> keytab = settings.conf(KEYTAB);
+      Optional<String> keytab = KERBEROS_KEYTAB.find(settings.conf());
       if (keytab.isPresent() && !UserGroupInformation.isLoginKeytabBased() && !delegated()) {
-        String principal =
-            settings
-                .conf(PRINCIPAL)
-                .orElseThrow(
-                    () -> CalveException.usage("%s needs %s.".formatted(KEYTAB, PRINCIPAL)));
+        String principal = KERBEROS_PRINCIPAL.in(settings.conf());
         UserGroupInformation.loginUserFromKeytab(
             SecurityUtil.getServerPrincipal(principal, "0.0.0.0"), keytab.get());
       }
@@ -45,7 +43,7 @@ public final class Kerberos {
       throw CalveException.failed(
           "Cannot log in to Kerberos as %s: %s. Check the principal, the keytab and krb5.conf."
               .formatted(
-                  settings.conf(PRINCIPAL).orElse("the current user"),
+                  KERBEROS_PRINCIPAL.find(settings.conf()).orElse("the current user"),
                   CalveException.describe(e).replaceFirst("\\.$", "")),
           e);
     }
@@ -58,7 +56,7 @@ public final class Kerberos {
   }
 
   static boolean configured(StorageSettings settings) {
-    return settings.conf(KEYTAB).isPresent()
+    return KERBEROS_KEYTAB.find(settings.conf()).isPresent()
         || settings.hadoop(AUTHENTICATION).filter("kerberos"::equalsIgnoreCase).isPresent();
   }
 
@@ -70,7 +68,8 @@ public final class Kerberos {
     UserGroupInformation user = UserGroupInformation.getLoginUser();
     if (!user.hasKerberosCredentials()) {
       throw CalveException.failed(
-          "There is no Kerberos ticket. Run kinit, or set %s and %s.".formatted(PRINCIPAL, KEYTAB));
+          "There is no Kerberos ticket. Run kinit, or set %s and %s."
+              .formatted(KERBEROS_PRINCIPAL, KERBEROS_KEYTAB));
     }
     return user.doAs(handshake);
   }

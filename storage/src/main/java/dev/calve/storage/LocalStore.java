@@ -1,11 +1,15 @@
 package dev.calve.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
+import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -132,7 +136,7 @@ final class LocalStore implements Store {
   @Override
   public void write(String location, byte[] content) throws IOException {
     Path target = path(location);
-    Path draft = draft(target, content);
+    Path draft = draft(target, out -> out.write(content));
     try {
       Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
@@ -142,6 +146,15 @@ final class LocalStore implements Store {
 
   @Override
   public boolean writeOnce(String location, byte[] content) throws IOException {
+    return writeOnce(location, out -> out.write(content));
+  }
+
+  @Override
+  public void copy(Store source, StoredFile from, String to) throws IOException {
+    writeOnce(to, out -> source.transfer(from, out));
+  }
+
+  private static boolean writeOnce(String location, Content content) throws IOException {
     Path target = path(location);
     Path draft = draft(target, content);
     try {
@@ -165,12 +178,12 @@ final class LocalStore implements Store {
     }
   }
 
-  private static Path draft(Path target, byte[] content) throws IOException {
+  private static Path draft(Path target, Content content) throws IOException {
     Path draft = target.resolveSibling("." + UUID.randomUUID() + ".tmp");
     try (FileOutputStream out = writer(draft)) {
-      out.write(content);
+      content.writeTo(out);
       out.getFD().sync();
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException e) {
       Files.deleteIfExists(draft);
       throw e;
     }
@@ -200,6 +213,38 @@ final class LocalStore implements Store {
       }
     }
     Files.deleteIfExists(path);
+  }
+
+  @Override
+  public void deleteFile(String location) throws IOException {
+    Files.deleteIfExists(path(location));
+  }
+
+  @Override
+  public void deleteIfEmpty(String folder) throws IOException {
+    try {
+      if (Files.isDirectory(path(folder), LinkOption.NOFOLLOW_LINKS)) {
+        Files.deleteIfExists(path(folder));
+      }
+    } catch (DirectoryNotEmptyException ignored) {
+      // It stays.
+    }
+  }
+
+  @Override
+  public boolean rename(String from, String to) throws IOException {
+    LocalPermissions.createFolder(requireNonNull(path(to).getParent()));
+    try {
+      Files.move(path(from), path(to), StandardCopyOption.ATOMIC_MOVE);
+      return true;
+    } catch (AtomicMoveNotSupportedException otherDevice) {
+      return false;
+    }
+  }
+
+  @Override
+  public boolean sameFile(StoredFile one, StoredFile other) throws IOException {
+    return Files.isSameFile(path(one.location()), path(other.location()));
   }
 
   @Override

@@ -11,7 +11,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 final class S3Clients {
   private S3Clients() {}
 
-  static S3Client open(StorageSettings settings, ExecutionInterceptor observer) {
+  static S3Client open(StorageSettings settings, ExecutionInterceptor interceptor) {
     // The JDK keeps five connections to a host, and would open a new one for most requests.
     System.getProperties().putIfAbsent("http.maxConnections", "256");
     AwsSettings aws = new AwsSettings(settings);
@@ -28,7 +28,7 @@ final class S3Clients {
         .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
         .overrideConfiguration(
             c ->
-                c.addExecutionInterceptor(observer)
+                c.addExecutionInterceptor(interceptor)
                     .retryStrategy(
                         AwsRetryStrategy.standardRetryStrategy().toBuilder()
                             .maxAttempts(6)

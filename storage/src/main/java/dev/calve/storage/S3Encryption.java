@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.ServerSideEncryption;
 
@@ -43,8 +44,12 @@ record S3Encryption(String type, Optional<String> key) {
             .filter(key -> type.endsWith("kms")));
   }
 
+  @Nullable ServerSideEncryption algorithm() {
+    return TYPES.get(type);
+  }
+
   PutObjectRequest.Builder apply(PutObjectRequest.Builder request) {
-    return request.serverSideEncryption(TYPES.get(type)).ssekmsKeyId(key.orElse(null));
+    return request.serverSideEncryption(algorithm()).ssekmsKeyId(key.orElse(null));
   }
 
   Map<String, String> icebergProperties() {

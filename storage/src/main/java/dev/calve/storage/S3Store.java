@@ -2,11 +2,13 @@ package dev.calve.storage;
 
 import dev.calve.core.CalveException;
 import dev.calve.core.finding.Finding;
+import dev.calve.core.settings.CalveSettings;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,7 @@ import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
@@ -37,6 +40,7 @@ final class S3Store implements Store {
   static final Set<String> ARCHIVE_TIERS = Set.of("GLACIER", "DEEP_ARCHIVE");
   private static final String WRITER_TAG = "calve-write";
   private static final String UNSORTED_BUCKETS = "--x-s3";
+  private static final String EMR_MARKER = "_$folder$";
   private static final long READ_WHOLE = 512 << 10;
   private static final int NOT_FOUND = 404;
   private static final int CONFLICT = 409;
@@ -49,18 +53,16 @@ final class S3Store implements Store {
   private final S3Encryption encryption;
   private final BucketRules rules;
 
-  private S3Store(StorageSettings settings) {
+  S3Store(StorageSettings settings) {
     S3Ranges.Routes routes = new S3Ranges.Routes();
-    this.client = S3Clients.open(settings, routes);
+    // Without a route, the ranges leave every read to the client.
+    boolean direct = CalveSettings.S3_DIRECT_READS.in(settings.conf());
+    this.client = S3Clients.open(settings, direct ? routes : new ExecutionInterceptor() {});
     this.ranges = new S3Ranges(routes, client.serviceClientConfiguration().credentialsProvider());
     this.encryption = S3Encryption.of(settings);
     this.rules = new BucketRules(client);
     this.streams = new S3FileIO(() -> client);
     streams.initialize(encryption.icebergProperties());
-  }
-
-  static Store open(StorageSettings settings) {
-    return new S3Store(settings);
   }
 
   private static <T> T call(String action, String location, Supplier<T> request) {
@@ -98,7 +100,7 @@ final class S3Store implements Store {
           .ifPresent(place -> prefixes.put(folder, place.prefix()));
     }
     Map<String, List<S3Object>> objects =
-        S3Sweep.run(
+        S3BatchListing.run(
             prefixes.values(),
             from ->
                 call(
@@ -113,21 +115,12 @@ final class S3Store implements Store {
                                     .encodingType(EncodingType.URL))));
     Map<String, List<StoredFile>> listed = new HashMap<>();
     prefixes.forEach(
-        (folder, prefix) ->
-            Optional.ofNullable(objects.get(prefix))
-                .ifPresent(
-                    found ->
-                        listed.put(
-                            folder,
-                            found.stream()
-                                .filter(object -> !marker(object))
-                                .map(
-                                    object ->
-                                        file(
-                                            Store.child(
-                                                folder, object.key().substring(prefix.length())),
-                                            object))
-                                .toList())));
+        (folder, prefix) -> {
+          List<S3Object> found = objects.get(prefix);
+          if (found != null) {
+            listed.put(folder, files(folder, prefix, found));
+          }
+        });
     return listed;
   }
 
@@ -146,12 +139,8 @@ final class S3Store implements Store {
               visitor.accept(new StoredFile(Store.child(folder, name), true, 0, 0));
             }
           }
-          for (S3Object object : page.contents()) {
-            any.set(true);
-            if (!marker(object)) {
-              visitor.accept(file(Store.child(folder, object.key().substring(skip)), object));
-            }
-          }
+          any.compareAndSet(false, !page.contents().isEmpty());
+          files(folder, place.prefix(), page.contents()).forEach(visitor);
         });
     if (!any.get()) {
       object(folder).filter(file -> file.size() > 0).ifPresent(visitor);
@@ -161,28 +150,31 @@ final class S3Store implements Store {
   private void pages(
       String folder, @Nullable String delimiter, Consumer<ListObjectsV2Response> pages) {
     S3Location place = S3Location.parse(folder);
-    String token = null;
-    do {
-      ListObjectsV2Request request =
-          ListObjectsV2Request.builder()
-              .bucket(place.bucket())
-              .prefix(place.prefix())
-              .delimiter(delimiter)
-              .encodingType(EncodingType.URL)
-              .continuationToken(token)
-              .build();
-      ListObjectsV2Response page = call("list", folder, () -> client.listObjectsV2(request));
-      pages.accept(page);
-      token = Boolean.TRUE.equals(page.isTruncated()) ? page.nextContinuationToken() : null;
-    } while (token != null);
+    try {
+      client
+          .listObjectsV2Paginator(
+              r ->
+                  r.bucket(place.bucket())
+                      .prefix(place.prefix())
+                      .delimiter(delimiter)
+                      .encodingType(EncodingType.URL))
+          .forEach(pages);
+    } catch (SdkException e) {
+      throw AwsClients.failure("list " + folder, e);
+    }
   }
 
-  private static boolean marker(S3Object object) {
-    return object.key().endsWith("/") || object.key().endsWith("_$folder$");
-  }
-
-  private static StoredFile file(String location, S3Object object) {
-    return file(location, object.size(), object.lastModified(), object.storageClassAsString());
+  /** The objects other than folder markers, under the folder as the caller spelled it. */
+  private static List<StoredFile> files(String folder, String prefix, List<S3Object> objects) {
+    List<StoredFile> files = new ArrayList<>();
+    for (S3Object object : objects) {
+      if (!object.key().endsWith("/") && !object.key().endsWith(EMR_MARKER)) {
+        String location = Store.child(folder, object.key().substring(prefix.length()));
+        files.add(
+            file(location, object.size(), object.lastModified(), object.storageClassAsString()));
+      }
+    }
+    return files;
   }
 
   /**
@@ -203,18 +195,22 @@ final class S3Store implements Store {
     S3Location place = S3Location.parse(location);
     return object(location)
         .or(
-            () -> {
-              ListObjectsV2Response first =
-                  call(
-                      "list",
-                      location,
-                      () ->
-                          client.listObjectsV2(
-                              r -> r.bucket(place.bucket()).prefix(place.prefix()).maxKeys(1)));
-              return first.contents().isEmpty() && !place.key().isEmpty()
-                  ? Optional.empty()
-                  : Optional.of(new StoredFile(location, true, 0, 0));
-            });
+            () ->
+                firstKeys(location, 1).isEmpty() && !place.key().isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new StoredFile(location, true, 0, 0)));
+  }
+
+  private List<S3Object> firstKeys(String folder, int most) {
+    S3Location place = S3Location.parse(folder);
+    ListObjectsV2Request request =
+        ListObjectsV2Request.builder()
+            .bucket(place.bucket())
+            .prefix(place.prefix())
+            .maxKeys(most)
+            .encodingType(EncodingType.URL)
+            .build();
+    return call("list", folder, () -> client.listObjectsV2(request)).contents();
   }
 
   private Optional<StoredFile> object(String location) {
@@ -334,16 +330,58 @@ final class S3Store implements Store {
     if (place.key().isEmpty()) {
       throw CalveException.failed("Cannot delete %s: it is a whole bucket.".formatted(location));
     }
-    Consumer<String> remove =
-        key ->
-            call(
-                "delete",
-                location,
-                () -> client.deleteObject(r -> r.bucket(place.bucket()).key(key)));
-    pages(location, null, page -> page.contents().forEach(object -> remove.accept(object.key())));
+    pages(
+        location, null, page -> page.contents().forEach(object -> remove(location, object.key())));
     if (object(location).isPresent()) {
-      remove.accept(place.key());
+      deleteFile(location);
     }
+  }
+
+  private void remove(String location, String key) {
+    String bucket = S3Location.parse(location).bucket();
+    call("delete", location, () -> client.deleteObject(r -> r.bucket(bucket).key(key)));
+  }
+
+  @Override
+  public void deleteFile(String location) {
+    remove(location, S3Location.parse(location).key());
+  }
+
+  @Override
+  public void deleteIfEmpty(String folder) {
+    S3Location place = S3Location.parse(folder);
+    List<S3Object> first = firstKeys(folder, 2);
+    if (first.stream().allMatch(object -> object.key().equals(place.prefix()))) {
+      first.forEach(marker -> remove(folder, marker.key()));
+      object(folder.replaceFirst("/$", "") + EMR_MARKER)
+          .ifPresent(marker -> deleteFile(marker.location()));
+    }
+  }
+
+  @Override
+  public void copy(Store source, StoredFile from, String to) throws IOException {
+    S3Copy copy = new S3Copy(client, encryption, from, S3Location.parse(to));
+    try {
+      if (source instanceof S3Store) {
+        copy.withinS3(S3Copy.LARGEST_SINGLE_COPY);
+      } else {
+        copy.upload(source, S3Copy.UPLOAD_PART);
+      }
+    } catch (SdkException e) {
+      if (object(to).isEmpty()) {
+        throw AwsClients.failure("copy %s to %s".formatted(from.location(), to), e);
+      }
+    }
+  }
+
+  @Override
+  public boolean rename(String from, String to) {
+    return false;
+  }
+
+  @Override
+  public boolean sameFile(StoredFile one, StoredFile other) {
+    return S3Location.parse(one.location()).equals(S3Location.parse(other.location()));
   }
 
   @Override

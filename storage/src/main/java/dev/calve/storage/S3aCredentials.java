@@ -14,13 +14,14 @@ import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.regions.Region;
 
-/** Lends S3A calve's own credentials, since its chain knows no profile, SSO or external id. */
+/** Gives S3A calve's own credentials, since its chain knows no profile, SSO or external id. */
 public final class S3aCredentials implements AWSCredentialsProvider {
   private final AwsCredentialsProvider source;
 
   /** S3A calls this by reflection. */
   public S3aCredentials(@Nullable URI bucket, Configuration hadoop) {
-    Map<String, String> conf = new HashMap<>(hadoop.getPropsWithPrefix(S3aSettings.LENT));
+    Map<String, String> conf =
+        new HashMap<>(hadoop.getPropsWithPrefix(S3aSettings.CREDENTIALS_PREFIX));
     hadoop.getPropsWithPrefix("fs.s3a.").forEach((key, value) -> conf.put("fs.s3a." + key, value));
     AwsClients clients = new AwsClients(new StorageSettings(conf, System.getenv()));
     source = clients.credentials("s3", clients.region().orElse(Region.US_EAST_1));

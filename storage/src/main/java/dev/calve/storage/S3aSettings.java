@@ -5,8 +5,8 @@ import java.util.TreeMap;
 
 /** Adds what S3A needs to the user's Hadoop settings, which always win. */
 final class S3aSettings {
-  /** Goes before the settings that {@link S3aCredentials} needs. */
-  static final String LENT = "calve.aws.";
+  /** The prefix of the settings that {@link S3aCredentials} needs. */
+  static final String CREDENTIALS_PREFIX = "calve.aws.";
 
   private static final String PACKAGE = "org.apache.hadoop.fs.s3a.";
   private static final String PROVIDER = "fs.s3a.aws.credentials.provider";
@@ -36,14 +36,14 @@ final class S3aSettings {
       hadoop.put("fs.s3a.path.style.access", "true");
     }
     FROM_ICEBERG.forEach((from, to) -> settings.conf(from).ifPresent(v -> hadoop.put(to, v)));
-    if (canLendCredentials()) {
+    if (canShareCredentials()) {
       hadoop.put(PROVIDER, S3aSettings.class.getPackageName() + ".S3aCredentials");
       settings
           .conf()
           .forEach(
               (key, value) -> {
                 if (key.startsWith("client.") || key.equals("sts.endpoint")) {
-                  hadoop.put(LENT + key, value);
+                  hadoop.put(CREDENTIALS_PREFIX + key, value);
                 }
               });
     } else if (settings.conf("client.assume-role.arn").isPresent()) {
@@ -57,7 +57,7 @@ final class S3aSettings {
   }
 
   /** On a cluster, S3A cannot see the job's classes, and the cluster's own set-up applies. */
-  private static boolean canLendCredentials() {
+  private static boolean canShareCredentials() {
     return onClassPath("com.amazonaws.auth.AWSCredentialsProvider")
         && ClassLoader.getSystemClassLoader().equals(S3aSettings.class.getClassLoader());
   }

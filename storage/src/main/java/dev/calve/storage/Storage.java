@@ -51,7 +51,30 @@ public interface Storage extends AutoCloseable {
   /** Deletes a file, or a folder with all that it holds. Nothing there is no error. */
   void delete(String location);
 
-  /** What the store has against keeping an Iceberg table over the source, in the destination. */
+  /**
+   * Copies a file, within a store or between two, and creates missing parents. A reader sees all of
+   * the copy or none of it. If {@code to} exists, nothing changes.
+   */
+  void copy(String from, String to);
+
+  /**
+   * Moves a file: by an atomic rename where there is one, which keeps the modification time, or
+   * else by a copy and a delete. Hadoop's checksum file goes with a local file.
+   *
+   * <p>It never replaces a file. A {@code to} of the same size is taken for a move that broke off,
+   * which is finished; any other is a failure. Several processes may make the same move at once,
+   * but not opposite moves.
+   *
+   * @return false if there is no {@code from}
+   */
+  boolean move(String from, String to);
+
+  /** Deletes a folder that holds nothing, not even an empty folder. It never deletes a file. */
+  void deleteIfEmpty(String folder);
+
+  /**
+   * The store's findings about an Iceberg table in the destination that reads the source's files.
+   */
   List<Finding> findings(String source, String destination);
 
   /** The same files for Iceberg's library. */

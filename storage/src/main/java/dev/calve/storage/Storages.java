@@ -8,7 +8,7 @@ public final class Storages {
 
   /** Contacts no store, and loads neither Hadoop nor the AWS SDK until a location needs it. */
   public static Storage open(Map<String, String> conf, Map<String, String> environment) {
-    return new Warehouse(new StorageSettings(conf, environment));
+    return new RoutingStorage(new StorageSettings(conf, environment));
   }
 
   /**

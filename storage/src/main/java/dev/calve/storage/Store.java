@@ -12,6 +12,11 @@ import org.apache.iceberg.io.SeekableInputStream;
 
 /** One kind of storage. {@link Storage} has the meaning of each method. */
 interface Store extends Closeable {
+  /** What a new file is filled with. */
+  interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
   void children(String folder, Consumer<StoredFile> visitor) throws IOException;
 
   void walk(String folder, Consumer<StoredFile> visitor) throws IOException;
@@ -33,6 +38,27 @@ interface Store extends Closeable {
   void createFolderLike(String folder, String model) throws IOException;
 
   void delete(String location) throws IOException;
+
+  /** Deletes this one file, if it is there. */
+  void deleteFile(String location) throws IOException;
+
+  void deleteIfEmpty(String folder) throws IOException;
+
+  /** Copies a file of any store into this one, unless {@code to} exists by then. */
+  void copy(Store source, StoredFile from, String to) throws IOException;
+
+  default void transfer(StoredFile file, OutputStream out) throws IOException {
+    int chunk = 16 << 20;
+    for (long offset = 0; offset < file.size(); offset += chunk) {
+      out.write(read(file.location(), offset, (int) Math.min(chunk, file.size() - offset)));
+    }
+  }
+
+  /** Renames a file to a name that was just seen free; false if this store cannot do that. */
+  boolean rename(String from, String to) throws IOException;
+
+  /** Whether two locations in this store, however they are spelled, are one file. */
+  boolean sameFile(StoredFile one, StoredFile other) throws IOException;
 
   /** Throws {@code FileNotFoundException} if the store can tell at once that there is no file. */
   SeekableInputStream open(String location) throws IOException;

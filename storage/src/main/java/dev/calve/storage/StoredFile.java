@@ -17,4 +17,12 @@ public record StoredFile(
   public String name() {
     return location.substring(location.lastIndexOf('/') + 1);
   }
+
+  /**
+   * Whether it is the file that was listed with this size and time. S3 gives a listing's times and
+   * a single object's with different precision.
+   */
+  public boolean is(long listedSize, long listedMillis) {
+    return size == listedSize && Math.abs(modifiedMillis - listedMillis) < 1000;
+  }
 }

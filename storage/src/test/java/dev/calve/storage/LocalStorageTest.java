@@ -7,6 +7,7 @@ import dev.calve.core.CalveException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.UUID;
@@ -81,5 +82,30 @@ class LocalStorageTest extends StorageContract {
     assertThatThrownBy(() -> storage.children("nosuch://x/y"))
         .isInstanceOf(CalveException.class)
         .hasMessageContainingAll("Cannot list nosuch://x/y", "scheme");
+  }
+
+  @Test
+  void aMoveKeepsTheTimeAndTakesHadoopsChecksumAlong() throws IOException {
+    FileTime time = FileTime.fromMillis(1_000_000);
+    Files.setLastModifiedTime(Files.writeString(root.resolve("a"), "x"), time);
+    Files.writeString(root.resolve(".a.crc"), "sum");
+
+    storage.move(root + "/a", root + "/new/b");
+
+    assertThat(files(root.toString()))
+        .containsExactlyInAnyOrder(root + "/new/b", root + "/new/.b.crc");
+    assertThat(Files.getLastModifiedTime(root.resolve("new/b"))).isEqualTo(time);
+  }
+
+  @Test
+  void aFileSeenThroughALinkIsNoCopyOfItself() throws IOException {
+    Path file = Files.writeString(Files.createDirectory(root.resolve("real")).resolve("a"), "x");
+    Files.createSymbolicLink(root.resolve("link"), root.resolve("real"));
+
+    assertThatThrownBy(() -> storage.move(file.toString(), root + "/link/a"))
+        .hasMessageContaining("the same file");
+    storage.deleteIfEmpty(root + "/link");
+
+    assertThat(root.resolve("link/a")).hasContent("x");
   }
 }

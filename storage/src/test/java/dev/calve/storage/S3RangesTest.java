@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -34,6 +35,18 @@ class S3RangesTest {
   })
   void onlyTheRangeThatWasAskedForIsTaken(int status, String range, String body, String expected)
       throws IOException {
+    assertThat(askersOfThreeReads(Map.of(), status, range, body)).isEqualTo(expected);
+  }
+
+  @Test
+  void aSettingLeavesEveryReadToTheClient() throws IOException {
+    assertThat(
+            askersOfThreeReads(Map.of("calve.s3.direct-reads", "false"), 206, "bytes 2-4/9", "cde"))
+        .isEqualTo("client client client");
+  }
+
+  private String askersOfThreeReads(Map<String, String> conf, int status, String range, String body)
+      throws IOException {
     HttpServer server =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
@@ -50,7 +63,7 @@ class S3RangesTest {
     server.start();
     try (Storage storage =
         Storages.open(
-            Map.of(),
+            conf,
             Map.of(
                 "AWS_ENDPOINT_URL", "http://127.0.0.1:" + server.getAddress().getPort(),
                 "AWS_REGION", "us-east-1",
@@ -62,7 +75,7 @@ class S3RangesTest {
     } finally {
       server.stop(0);
     }
-    assertThat(String.join(" ", askers)).isEqualTo(expected);
+    return String.join(" ", askers);
   }
 
   private static void answer(HttpExchange exchange, int status, String range, String body)

@@ -7,11 +7,15 @@ import dev.calve.core.CalveException;
 import dev.calve.core.finding.Finding;
 import dev.calve.sandbox.aws.Minio;
 import dev.calve.sandbox.process.Ports;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -249,5 +253,52 @@ class S3StorageTest extends StorageContract {
             assertThat(entries).as(folder).containsExactlyElementsOf(alone);
           });
     }
+  }
+
+  @Test
+  void copiesALargeFileInParts(@TempDir Path disk) throws IOException {
+    int part = 5 << 20;
+    byte[] content = new byte[2 * part + 7];
+    new Random(1).nextBytes(content);
+    String local = Files.write(disk.resolve("large"), content).toString();
+    String folder = newFolder();
+
+    copy(local, folder + "/uploaded").upload(new LocalStore(), part);
+    copy(folder + "/uploaded", folder + "/copied").withinS3(part);
+
+    assertThat(storage.read(folder + "/copied")).contains(content);
+    assertThat(
+            raw.headObject(r -> r.bucket("lake").key(S3Location.parse(folder + "/copied").key()))
+                .eTag())
+        .endsWith("-3\"");
+  }
+
+  private static S3Copy copy(String from, String to) {
+    return new S3Copy(
+        raw,
+        new S3Encryption("none", Optional.empty()),
+        storage.stat(from).orElseThrow(),
+        S3Location.parse(to));
+  }
+
+  @Test
+  void anEmptyFoldersMarkersGoWithIt() {
+    for (String key : List.of("marked/a/", "marked/a_$folder$")) {
+      raw.putObject(r -> r.bucket("lake").key(key), RequestBody.empty());
+    }
+
+    storage.deleteIfEmpty("s3://lake/marked/a");
+
+    assertThat(raw.listObjectsV2(r -> r.bucket("lake").prefix("marked/")).contents()).isEmpty();
+  }
+
+  @Test
+  void aFileUnderAnotherSchemeIsNoCopyOfItself() {
+    String file = newFolder() + "/a";
+    storage.write(file, bytes("x"));
+
+    assertThatThrownBy(() -> storage.move(file, file.replace("s3:", "s3a:")))
+        .hasMessageContaining("the same file");
+    assertThat(text(file)).isEqualTo("x");
   }
 }

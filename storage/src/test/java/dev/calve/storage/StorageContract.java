@@ -10,10 +10,12 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NotFoundException;
@@ -21,6 +23,7 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.SeekableInputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What every kind of storage must do. */
 abstract class StorageContract {
@@ -125,6 +128,113 @@ abstract class StorageContract {
     storage().delete(folder + "/t");
 
     assertThat(files(folder)).containsExactly(folder + "/t2/a");
+  }
+
+  String text(String file) {
+    return new String(storage().read(file).orElseThrow(), StandardCharsets.UTF_8);
+  }
+
+  @Test
+  void copiesButNeverReplaces() {
+    String folder = newFolder();
+    String from = folder + "/k=a%2Fb/x+y ü";
+    storage().write(from, bytes("new"));
+    storage().write(folder + "/taken", bytes("old"));
+
+    storage().copy(from, folder + "/a/k=a%2Fb/copy");
+    storage().copy(from, folder + "/taken");
+
+    assertThat(text(folder + "/a/k=a%2Fb/copy")).isEqualTo("new");
+    assertThat(text(folder + "/taken")).isEqualTo("old");
+    assertThatThrownBy(() -> storage().copy(folder + "/absent", folder + "/b"))
+        .hasMessageContainingAll("Cannot copy " + folder + "/absent", "no such file");
+    assertThat(files(folder))
+        .containsExactlyInAnyOrder(from, folder + "/a/k=a%2Fb/copy", folder + "/taken");
+  }
+
+  @Test
+  void movesAFileOnce() {
+    String folder = newFolder();
+    storage().write(folder + "/from", bytes("abc"));
+
+    assertThat(storage().move(folder + "/from", folder + "/a/b/to")).isTrue();
+    assertThat(storage().move(folder + "/from", folder + "/a/b/to")).isFalse();
+
+    assertThat(files(folder)).containsExactly(folder + "/a/b/to");
+    assertThat(text(folder + "/a/b/to")).isEqualTo("abc");
+  }
+
+  @Test
+  void finishesAMoveThatBrokeOffAndRefusesAnyOtherObstacle() {
+    String folder = newFolder();
+    String from = folder + "/from";
+    storage().write(from, bytes("abc"));
+    storage().write(folder + "/in/longer", bytes("abcd"));
+
+    assertThatThrownBy(() -> storage().move(from, folder + "/in/longer"))
+        .hasMessageContainingAll("Cannot move " + from, "another size");
+    assertThatThrownBy(() -> storage().move(from, folder + "/in")).hasMessageContaining("a folder");
+    assertThatThrownBy(() -> storage().move(folder + "/in", folder + "/out"))
+        .hasMessageContaining("a folder");
+    assertThatThrownBy(() -> storage().move(from, from)).hasMessageContaining("the same file");
+    storage().copy(from, folder + "/to");
+    assertThat(storage().move(from, folder + "/to")).isTrue();
+
+    assertThat(files(folder)).containsExactlyInAnyOrder(folder + "/to", folder + "/in/longer");
+    assertThat(text(folder + "/in/longer")).isEqualTo("abcd");
+  }
+
+  @Test
+  void theSameMoveByManyAtOnceLosesNoFile() {
+    String folder = newFolder();
+    for (int round = 0; round < 20; round++) {
+      String from = folder + "/from/" + round;
+      String to = folder + "/to/" + round + "/file";
+      storage().write(from, bytes("" + round));
+
+      List<CompletableFuture<Boolean>> moves =
+          IntStream.range(0, 4)
+              .mapToObj(
+                  i ->
+                      CompletableFuture.supplyAsync(
+                          () -> storage().move(from, to), task -> new Thread(task).start()))
+              .toList();
+
+      assertThat(moves.stream().map(CompletableFuture::join).toList()).contains(true);
+      assertThat(text(to)).isEqualTo("" + round);
+    }
+    assertThat(files(folder)).hasSize(20);
+  }
+
+  @Test
+  void movesToAndFromTheLocalDisk(@TempDir Path disk) {
+    String folder = newFolder();
+    for (String content : List.of("abc", "")) {
+      String local = "file:" + disk + "/" + content.length();
+      storage().write(local, bytes(content));
+
+      assertThat(storage().move(local, folder + "/there")).isTrue();
+      assertThat(storage().stat(local)).isEmpty();
+      assertThat(storage().move(folder + "/there", local)).isTrue();
+
+      assertThat(text(local)).isEqualTo(content);
+      assertThat(files(folder)).isEmpty();
+    }
+  }
+
+  @Test
+  void deletesAFolderOnlyIfItIsEmpty() {
+    String folder = newFolder();
+    storage().write(folder + "/full/_hidden", bytes(""));
+    storage().write(folder + "/emptied/file", bytes("x"));
+    storage().move(folder + "/emptied/file", folder + "/file");
+
+    for (String name : List.of("/full", "/full/_hidden", "/file", "/emptied", "/absent", "")) {
+      storage().deleteIfEmpty(folder + name);
+    }
+
+    assertThat(storage().stat(folder + "/emptied")).isEmpty();
+    assertThat(files(folder)).containsExactlyInAnyOrder(folder + "/full/_hidden", folder + "/file");
   }
 
   @Test

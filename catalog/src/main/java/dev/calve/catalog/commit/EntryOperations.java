@@ -1,7 +1,7 @@
 package dev.calve.catalog.commit;
 
-import dev.calve.catalog.Catalog;
-import dev.calve.catalog.Entry;
+import dev.calve.catalog.api.Catalog;
+import dev.calve.catalog.api.Entry;
 import dev.calve.core.CalveException;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.TableName;
@@ -30,16 +30,16 @@ public final class EntryOperations extends BaseMetastoreTableOperations {
   private final Committer committer;
   private volatile @Nullable HiveTable seen;
 
-  public EntryOperations(Catalog catalog, TableName name, FileIO io, Committer committer) {
+  /**
+   * @param seen an entry that was just read, which the first refresh takes
+   */
+  public EntryOperations(
+      Catalog catalog, TableName name, @Nullable HiveTable seen, FileIO io, Committer committer) {
     this.catalog = catalog;
     this.name = name;
+    this.seen = seen;
     this.io = io;
     this.committer = committer;
-  }
-
-  /** Has the first reading take this entry. Commits are guarded all the same. */
-  public void startAt(HiveTable entry) {
-    seen = entry;
   }
 
   @Override

@@ -70,7 +70,7 @@ public record GuardedUpdate<T>(
       }
       if (failure instanceof Unanswered unanswered) {
         open = unanswered;
-        Pause.beforeAttempt(attempt + 1);
+        Backoff.beforeAttempt(attempt + 1);
       }
       try {
         entry = read.get();
@@ -85,7 +85,11 @@ public record GuardedUpdate<T>(
         throw open == null ? failure : new CommitStateUnknownException(failure);
       }
     }
-    throw new CommitFailedException(
+    throw changed(subject);
+  }
+
+  public static CommitFailedException changed(Object subject) {
+    return new CommitFailedException(
         "The catalog entry of %s was changed by someone else.", subject);
   }
 }

@@ -1,5 +1,6 @@
 package dev.calve.catalog.commit;
 
+import dev.calve.core.table.Layout;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -11,7 +12,7 @@ public final class Parameters {
   public static final String EXTERNAL_TABLE = "EXTERNAL_TABLE";
   public static final String PURGE = "external.table.purge";
   public static final String COMMENT = "comment";
-  private static final String PROVIDER = "spark.sql.sources.provider";
+  public static final String PROVIDER = "spark.sql.sources.provider";
 
   /** Writers and crawlers change these without changing the table's definition. */
   private static final Pattern INCIDENTAL =
@@ -52,11 +53,12 @@ public final class Parameters {
   }
 
   /** What an Iceberg entry starts from. The provider makes Spark without Iceberg fail. */
-  public static Map<String, String> fenced(Map<String, String> hive, Map<String, String> marks) {
+  public static Map<String, String> fenced(
+      Map<String, String> hive, Map<String, String> calveParameters) {
     Map<String, String> fenced = external(defining(hive));
     fenced.keySet().removeIf(key -> HIVE_ONLY.matcher(key).matches());
     fenced.put(PROVIDER, "iceberg");
-    fenced.putAll(marks);
+    fenced.putAll(calveParameters);
     return fenced;
   }
 
@@ -65,6 +67,26 @@ public final class Parameters {
     if (parameters.containsKey("calve.record")) {
       parameters.put(PROVIDER, "iceberg");
     }
+  }
+
+  /** Whether Spark without Iceberg fails on the entry. */
+  public static boolean fencesSpark(Map<String, String> parameters) {
+    return "iceberg".equalsIgnoreCase(parameters.get(PROVIDER));
+  }
+
+  /** These SerDe properties with the {@code path} of another layout, if that has one. */
+  public static Map<String, String> withPath(Map<String, String> serdeProperties, Layout other) {
+    Map<String, String> changed = new TreeMap<>(serdeProperties);
+    other
+        .serdeProperties()
+        .forEach(
+            (key, path) -> {
+              if (key.equalsIgnoreCase("path")) {
+                changed.keySet().removeIf(key::equalsIgnoreCase);
+                changed.put(key, path);
+              }
+            });
+    return changed;
   }
 
   /** Hive 4 deletes an external table's files too, if this is set. */

@@ -1,7 +1,7 @@
 package dev.calve.catalog.glue;
 
+import dev.calve.catalog.commit.Backoff;
 import dev.calve.catalog.commit.GuardedUpdate;
-import dev.calve.catalog.commit.Pause;
 import dev.calve.core.CalveException;
 import dev.calve.storage.AwsClients;
 import dev.calve.storage.StorageSettings;
@@ -75,7 +75,7 @@ final class Glue implements AutoCloseable {
                       .formatted(action(operation, resource), CalveException.describe(e)),
                   e);
         }
-        Pause.beforeAttempt(attempt);
+        Backoff.beforeAttempt(attempt);
       }
     }
   }
@@ -103,7 +103,7 @@ final class Glue implements AutoCloseable {
         boolean throttled =
             e instanceof AwsServiceException refusal && refusal.isThrottlingException();
         if (throttled && attempt < THROTTLED_ATTEMPTS) {
-          Pause.beforeAttempt(attempt);
+          Backoff.beforeAttempt(attempt);
           continue;
         }
         CalveException failure = AwsClients.failure(action(operation, resource), e);

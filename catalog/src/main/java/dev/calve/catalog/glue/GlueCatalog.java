@@ -1,18 +1,20 @@
 package dev.calve.catalog.glue;
 
-import dev.calve.catalog.Catalog;
-import dev.calve.catalog.Entry;
+import dev.calve.catalog.api.Catalog;
+import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.commit.EntryOperations;
 import dev.calve.catalog.commit.GuardedUpdate;
+import dev.calve.catalog.commit.Parameters;
 import dev.calve.catalog.commit.Pointer;
 import dev.calve.catalog.commit.Versions;
 import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.finding.Finding;
+import dev.calve.core.status.MirrorStatus;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Partition;
 import dev.calve.core.table.TableName;
-import dev.calve.storage.Storage;
+import dev.calve.core.table.View;
 import dev.calve.storage.StorageSettings;
 import java.util.List;
 import java.util.Locale;
@@ -34,6 +36,7 @@ import software.amazon.awssdk.services.glue.model.GetDatabasesResponse;
 import software.amazon.awssdk.services.glue.model.GetTableResponse;
 import software.amazon.awssdk.services.glue.model.GetTablesResponse;
 import software.amazon.awssdk.services.glue.model.InvalidInputException;
+import software.amazon.awssdk.services.glue.model.StorageDescriptor;
 import software.amazon.awssdk.services.glue.model.Table;
 import software.amazon.awssdk.services.glue.model.TableInput;
 
@@ -43,19 +46,25 @@ public final class GlueCatalog implements Catalog {
   private final GlueFindings findings;
   private final FileIO io;
 
-  private GlueCatalog(Glue glue, FileIO io) {
-    this.glue = glue;
+  public GlueCatalog(StorageSettings settings, FileIO io) {
+    this.glue = new Glue(settings);
     this.findings = new GlueFindings(glue);
     this.io = io;
   }
 
-  public static Catalog open(StorageSettings settings, Storage storage) {
-    return new GlueCatalog(new Glue(settings), storage.io());
+  @Override
+  public boolean readByAthena() {
+    return true;
   }
 
   @Override
-  public Kind kind() {
-    return Kind.GLUE;
+  public boolean fenced(Entry entry) {
+    return Parameters.fencesSpark(entry.table().properties());
+  }
+
+  @Override
+  public Map<String, String> fenceProperties() {
+    return Map.of();
   }
 
   @Override
@@ -84,8 +93,14 @@ public final class GlueCatalog implements Catalog {
 
   @Override
   public List<TableName> tables(String database) {
-    String stored = database.toLowerCase(Locale.ROOT);
     Set<TableName> names = new TreeSet<>();
+    tables(
+        database, page -> page.forEach(table -> names.add(new TableName(database, table.name()))));
+    return List.copyOf(names);
+  }
+
+  private void tables(String database, Consumer<List<Table>> pages) {
+    String stored = database.toLowerCase(Locale.ROOT);
     Glue.pages(
         token ->
             glue.find(
@@ -96,16 +111,63 @@ public final class GlueCatalog implements Catalog {
                             r -> r.catalogId(glue.id()).databaseName(stored).nextToken(token)))
                 .orElseGet(() -> GetTablesResponse.builder().build()),
         GetTablesResponse::nextToken,
-        page ->
-            page.tableList().forEach(table -> names.add(new TableName(database, table.name()))));
-    return List.copyOf(names);
+        page -> pages.accept(page.tableList()));
+  }
+
+  /** Glue cannot list views alone. */
+  @Override
+  public void views(Consumer<List<View>> pages) {
+    for (String database : databases()) {
+      try {
+        tables(
+            database,
+            page ->
+                pages.accept(
+                    page.stream()
+                        .flatMap(
+                            table -> view(new TableName(database, table.name()), table).stream())
+                        .toList()));
+      } catch (CalveException e) {
+        // calve's role is often limited to the databases that it converts.
+        if (!Glue.denied(e)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  @Override
+  public Optional<View> findView(TableName name) {
+    return get(name).flatMap(table -> view(name, table));
+  }
+
+  private static Optional<View> view(TableName name, Table table) {
+    return "VIRTUAL_VIEW".equalsIgnoreCase(table.tableType())
+        ? Optional.of(GlueDefinitions.view(name, table))
+        : Optional.empty();
+  }
+
+  @Override
+  public void alterView(View expected, View wanted) {
+    TableName name = expected.name();
+    update(
+        name,
+        table -> Versions.same(GlueDefinitions.view(name, table), wanted),
+        found ->
+            found
+                .filter(table -> Versions.same(GlueDefinitions.view(name, table), expected))
+                .isPresent(),
+        table ->
+            GlueDefinitions.restored(table, wanted.entry()).toBuilder()
+                .viewExpandedText(wanted.expandedText())
+                .build());
   }
 
   @Override
   public Optional<Entry> find(TableName name) {
     return get(name)
         .map(table -> GlueDefinitions.entry(name, table, indexes(name, table)))
-        .map(entry -> LostMarks.recover(entry, io));
+        .map(entry -> LostParameters.recover(entry, io));
   }
 
   private List<PartitionIndexes.Index> indexes(TableName name, Table table) {
@@ -134,14 +196,15 @@ public final class GlueCatalog implements Catalog {
   }
 
   @Override
-  public void partitions(TableName name, Consumer<List<Partition>> pages) {
+  public void partitions(HiveTable seen, Consumer<List<Partition>> pages) {
+    TableName name = seen.name();
     Table table = require(name);
     boolean keyless = table.partitionKeys().isEmpty();
     if (keyless && !Pointer.iceberg(table.parameters())) {
       return;
     }
     try {
-      new GluePartitions(glue, name, null).list(pages);
+      new GluePartitions(glue, name, null, () -> {}).list(pages);
     } catch (CalveException e) {
       // AWS does not say whether the rows can be listed once the cut-over has taken the keys.
       if (!keyless || !(e.getCause() instanceof InvalidInputException)) {
@@ -156,18 +219,14 @@ public final class GlueCatalog implements Catalog {
   }
 
   @Override
-  public void cutOver(Entry expected, TableMetadata staged, Map<String, String> marks) {
+  public void cutOver(Entry expected, TableMetadata staged, Map<String, String> calveParameters) {
     TableName name = expected.table().name();
-    Predicate<Optional<Table>> unchanged =
-        found ->
-            found
-                .filter(table -> GlueDefinitions.version(name, table).equals(expected.version()))
-                .isPresent();
+    Predicate<Optional<Table>> unchanged = unchanged(expected);
     PartitionIndexes partitionIndexes = new PartitionIndexes(glue, name);
     List<PartitionIndexes.Index> indexes =
         get(name).map(table -> indexes(name, table)).orElse(List.of());
     if (!indexes.isEmpty()) {
-      note(name, unchanged, Json.text(indexes));
+      recordDeleted(name, unchanged, Json.text(indexes));
     }
     try {
       if (!indexes.isEmpty()) {
@@ -177,10 +236,10 @@ public final class GlueCatalog implements Catalog {
           name,
           reached(Pointer.of(staged)),
           unchanged,
-          hive -> GlueIcebergEntries.converted(hive, staged, marks));
+          hive -> GlueIcebergEntries.converted(hive, staged, calveParameters));
     } catch (CalveException | CommitFailedException failure) {
       if (!indexes.isEmpty()) {
-        putBack(name, indexes, failure);
+        restoreIndexes(name, indexes, failure);
       }
       if (failure.getCause() instanceof InvalidInputException) {
         throw CalveException.failed(
@@ -192,37 +251,48 @@ public final class GlueCatalog implements Catalog {
     }
   }
 
-  private void putBack(
+  private void restoreIndexes(
       TableName name, List<PartitionIndexes.Index> indexes, RuntimeException failure) {
     Predicate<Optional<Table>> hive =
         found -> found.filter(table -> !table.partitionKeys().isEmpty()).isPresent();
     try {
       if (hive.test(get(name))) {
         new PartitionIndexes(glue, name).create(indexes);
-        note(name, hive, null);
+        recordDeleted(name, hive, null);
       }
     } catch (RuntimeException e) {
       failure.addSuppressed(e);
     }
   }
 
-  private void note(TableName name, Predicate<Optional<Table>> guard, @Nullable String indexes) {
+  private void recordDeleted(
+      TableName name, Predicate<Optional<Table>> guard, @Nullable String indexes) {
     update(
         name,
-        table -> Objects.equals(indexes, table.parameters().get(PartitionIndexes.NOTE)),
+        table -> Objects.equals(indexes, table.parameters().get(PartitionIndexes.DELETED)),
         guard,
         table -> {
           Map<String, String> parameters = new TreeMap<>(table.parameters());
-          parameters.compute(PartitionIndexes.NOTE, (key, old) -> indexes);
+          parameters.compute(PartitionIndexes.DELETED, (key, old) -> indexes);
           return GlueDefinitions.input(table).parameters(parameters).build();
         });
   }
 
   @Override
   public TableOperations operations(TableName name) {
+    return operations(name, null);
+  }
+
+  @Override
+  public TableOperations operations(HiveTable seen) {
+    return operations(seen.name(), seen);
+  }
+
+  private TableOperations operations(TableName name, @Nullable HiveTable seen) {
     return new EntryOperations(
         this,
         name,
+        seen,
         io,
         (base, next, location) ->
             update(
@@ -234,9 +304,15 @@ public final class GlueCatalog implements Catalog {
 
   @Override
   public void register(
-      TableName name, @Nullable String owner, TableMetadata staged, Map<String, String> marks) {
+      TableName name,
+      @Nullable String owner,
+      TableMetadata staged,
+      Map<String, String> calveParameters) {
     Table blank = Table.builder().name(name.table()).owner(owner).build();
-    create(name, reached(Pointer.of(staged)), GlueIcebergEntries.converted(blank, staged, marks));
+    create(
+        name,
+        reached(Pointer.of(staged)),
+        GlueIcebergEntries.converted(blank, staged, calveParameters));
   }
 
   @Override
@@ -250,56 +326,121 @@ public final class GlueCatalog implements Catalog {
   }
 
   @Override
-  public void replacePartitions(Entry original, Iterable<List<Partition>> pages) {
-    TableName name = original.table().name();
-    Table model = GlueDefinitions.Whole.of(original).glueTable();
+  public void replacePartitions(Entry expected, Entry original, Iterable<List<Partition>> pages) {
+    TableName name = expected.table().name();
+    Table model = GlueDefinitions.Recorded.of(original).glueTable();
+    requireUnchanged(expected);
     if (model.partitionKeys().isEmpty()) {
       return;
     }
-    boolean iceberg = Pointer.iceberg(require(name).parameters());
+    boolean iceberg = expected.table().iceberg();
     // Glue takes partition calls only for a table with keys.
     if (iceberg) {
-      setKeys(name, model);
+      update(
+          name,
+          table -> !table.partitionKeys().isEmpty() && unchanged(expected).test(Optional.of(table)),
+          unchanged(expected),
+          table -> GlueIcebergEntries.withKeys(table, model.partitionKeys()));
     }
-    if (!new GluePartitions(glue, name, model.storageDescriptor()).replace(pages) && iceberg) {
-      TableMetadata metadata = operations(name).current();
+    if (!partitionRows(expected, model.storageDescriptor()).replace(pages) && iceberg) {
+      TableMetadata metadata = operations(expected.table()).current();
       update(
           name,
           table -> table.partitionKeys().isEmpty(),
-          found -> found.filter(table -> Pointer.iceberg(table.parameters())).isPresent(),
-          table ->
-              table.partitionKeys().isEmpty()
-                  ? GlueDefinitions.input(table).build()
-                  : GlueIcebergEntries.withoutKeys(table, metadata));
+          unchanged(expected),
+          table -> GlueIcebergEntries.withoutKeys(table, metadata));
     }
   }
 
-  private void setKeys(TableName name, Table model) {
-    update(
-        name,
-        table -> !table.partitionKeys().isEmpty(),
-        found -> found.filter(table -> Pointer.iceberg(table.parameters())).isPresent(),
-        table -> GlueIcebergEntries.withKeys(table, model.partitionKeys()));
+  /** Glue has no lock, and no condition on partition calls: each batch follows a fresh check. */
+  private GluePartitions partitionRows(Entry expected, @Nullable StorageDescriptor model) {
+    return new GluePartitions(
+        glue, expected.table().name(), model, () -> requireUnchanged(expected));
+  }
+
+  private void requireUnchanged(Entry expected) {
+    if (!unchanged(expected).test(get(expected.table().name()))) {
+      throw GuardedUpdate.changed(expected.table().name());
+    }
   }
 
   @Override
-  public void restore(Entry original, HiveTable definition, @Nullable String metadataLocation) {
-    TableName name = definition.name();
-    GlueDefinitions.Whole whole = GlueDefinitions.Whole.of(original);
-    TableInput hive = GlueDefinitions.restored(whole.glueTable(), definition);
-    Predicate<Table> restored =
-        table -> Versions.shows(GlueDefinitions.hiveTable(name, table), definition);
-    if (metadataLocation == null) {
-      create(name, restored, hive);
-    } else {
-      update(name, restored, at(metadataLocation), table -> hive);
-    }
+  public void rollBack(Entry expected, Entry original, HiveTable definition) {
+    TableName name = expected.table().name();
+    GlueDefinitions.Recorded recorded = GlueDefinitions.Recorded.of(original);
+    TableInput hive =
+        GlueDefinitions.restored(recorded.glueTable(), definition).toBuilder()
+            .name(name.table())
+            .build();
+    update(name, shows(definition), unchanged(expected), table -> hive);
+    createIndexes(name, recorded);
+  }
+
+  @Override
+  public void recreate(Entry original, HiveTable definition) {
+    GlueDefinitions.Recorded recorded = GlueDefinitions.Recorded.of(original);
+    create(
+        definition.name(),
+        shows(definition),
+        GlueDefinitions.restored(recorded.glueTable(), definition));
+    createIndexes(definition.name(), recorded);
+  }
+
+  @Override
+  public void alter(Entry expected, HiveTable definition) {
+    TableName name = expected.table().name();
+    update(
+        name,
+        table -> Versions.altered(GlueDefinitions.hiveTable(name, table), definition),
+        unchanged(expected),
+        table -> GlueDefinitions.restored(table, definition));
+  }
+
+  @Override
+  public void relocate(Entry expected, HiveTable definition) {
+    TableName name = expected.table().name();
+    update(
+        name,
+        table -> Versions.relocated(GlueDefinitions.hiveTable(name, table), definition),
+        unchanged(expected),
+        table ->
+            GlueDefinitions.input(table)
+                .storageDescriptor(
+                    GlueDefinitions.relocated(
+                        table.storageDescriptor(), definition.location(), definition.layout()))
+                .build());
+  }
+
+  @Override
+  public void relocatePartitions(Entry expected, List<Partition> partitions) {
+    requireUnchanged(expected);
+    partitionRows(expected, null).relocate(partitions);
+  }
+
+  private static Predicate<Table> shows(HiveTable definition) {
+    return table -> Versions.shows(GlueDefinitions.hiveTable(definition.name(), table), definition);
+  }
+
+  private static Predicate<Optional<Table>> unchanged(Entry expected) {
+    TableName name = expected.table().name();
+    return found ->
+        found
+            .filter(
+                table ->
+                    Versions.unchanged(
+                        expected,
+                        GlueDefinitions.hiveTable(name, table),
+                        GlueDefinitions.created(table)))
+            .isPresent();
+  }
+
+  private void createIndexes(TableName name, GlueDefinitions.Recorded recorded) {
     try {
-      new PartitionIndexes(glue, name).create(whole.indexes());
+      new PartitionIndexes(glue, name).create(recorded.indexes());
     } catch (CalveException e) {
       throw CalveException.failed(
           "%s is a Hive table again, but lacks partition indexes: create %s yourself. %s"
-              .formatted(name, Json.text(whole.indexes()), e.getMessage()),
+              .formatted(name, Json.text(recorded.indexes()), e.getMessage()),
           e);
     }
   }
@@ -338,7 +479,12 @@ public final class GlueCatalog implements Catalog {
                                     .tableInput(change.apply(table))
                                     .versionId(table.versionId())
                                     // Glue keeps the Hive definition among the table's versions.
-                                    .skipArchive(Pointer.iceberg(table.parameters())))));
+                                    // A mirror would use up the account's quota of those.
+                                    .skipArchive(
+                                        Pointer.iceberg(table.parameters())
+                                            || table
+                                                .parameters()
+                                                .containsKey(MirrorStatus.MIRROR_OF)))));
   }
 
   private static Predicate<Optional<Table>> at(@Nullable String location) {

@@ -1,8 +1,7 @@
 package dev.calve.catalog.glue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.calve.catalog.Catalog;
-import dev.calve.catalog.Entry;
+import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.commit.Original;
 import dev.calve.catalog.commit.Parameters;
 import dev.calve.catalog.commit.Versions;
@@ -11,6 +10,8 @@ import dev.calve.core.table.Column;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Layout;
 import dev.calve.core.table.TableName;
+import dev.calve.core.table.View;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,9 +25,9 @@ import software.amazon.awssdk.services.glue.model.TableInput;
 /** Translates between Glue's tables and calve's. */
 final class GlueDefinitions {
   /** All that is needed to restore an entry. */
-  record Whole(JsonNode table, List<PartitionIndexes.Index> indexes) {
-    static Whole of(Entry entry) {
-      return Json.read(Original.unwrap(Catalog.Kind.GLUE, entry), Whole.class);
+  record Recorded(JsonNode table, List<PartitionIndexes.Index> indexes) {
+    static Recorded of(Entry entry) {
+      return Json.read(Original.unwrap(Original.Kind.GLUE, entry), Recorded.class);
     }
 
     Table glueTable() {
@@ -37,23 +38,30 @@ final class GlueDefinitions {
   private GlueDefinitions() {}
 
   static Entry entry(TableName name, Table table, List<PartitionIndexes.Index> indexes) {
-    Whole whole = new Whole(Json.mapper().valueToTree(table.toBuilder()), indexes);
+    Recorded recorded = new Recorded(Json.mapper().valueToTree(table.toBuilder()), indexes);
+    HiveTable hive = hiveTable(name, table);
+    // The version is not VersionId, which also rises when an insert updates the statistics.
     return new Entry(
-        hiveTable(name, table),
-        version(name, table),
-        Original.wrap(Catalog.Kind.GLUE, Json.text(whole)));
+        hive,
+        Versions.of(hive, created(table)),
+        Original.wrap(Original.Kind.GLUE, Json.text(recorded)));
   }
 
-  /** Not {@code VersionId}, which also rises when an insert updates the statistics. */
-  static String version(TableName name, Table table) {
-    return Versions.of(
+  static View view(TableName name, Table table) {
+    return new View(
         hiveTable(name, table),
-        table.createTime() == null ? 0 : table.createTime().getEpochSecond());
+        Objects.toString(table.viewOriginalText(), ""),
+        Objects.toString(table.viewExpandedText(), ""),
+        Instant.ofEpochSecond(created(table)));
+  }
+
+  static long created(Table table) {
+    return table.createTime() == null ? 0 : table.createTime().getEpochSecond();
   }
 
   static HiveTable hiveTable(TableName name, Table table) {
     Map<String, String> properties = new TreeMap<>(table.parameters());
-    properties.remove(PartitionIndexes.NOTE);
+    properties.remove(PartitionIndexes.DELETED);
     if (table.description() != null && !table.description().isEmpty()) {
       properties.putIfAbsent(Parameters.COMMENT, table.description());
     }
@@ -134,7 +142,7 @@ final class GlueDefinitions {
     return input(original)
         .name(definition.name().table())
         .owner(definition.owner())
-        .tableType(named(definition.type()))
+        .tableType(orNull(definition.type()))
         .parameters(parameters)
         .partitionKeys(glueColumns(definition.partitionKeys(), original.partitionKeys()))
         .storageDescriptor(
@@ -142,11 +150,22 @@ final class GlueDefinitions {
         .build();
   }
 
+  static StorageDescriptor relocated(
+      @Nullable StorageDescriptor given, String location, Layout layout) {
+    StorageDescriptor storage = orEmpty(given);
+    SerDeInfo serde = serde(storage);
+    return storage.toBuilder()
+        .location(location)
+        .serdeInfo(
+            serde.toBuilder().parameters(Parameters.withPath(serde.parameters(), layout)).build())
+        .build();
+  }
+
   /** The model gives what a layout does not hold, such as the sort order. */
   static StorageDescriptor storage(
       @Nullable StorageDescriptor given, String location, Layout layout) {
     StorageDescriptor model = orEmpty(given);
-    StorageDescriptor.Builder storage = model.toBuilder().location(named(location));
+    StorageDescriptor.Builder storage = model.toBuilder().location(orNull(location));
     if (layout.equals(layout(model))) {
       return storage.build();
     }
@@ -155,18 +174,18 @@ final class GlueDefinitions {
     }
     return storage
         .columns(glueColumns(layout.columns(), model.columns()))
-        .inputFormat(named(layout.inputFormat()))
-        .outputFormat(named(layout.outputFormat()))
+        .inputFormat(orNull(layout.inputFormat()))
+        .outputFormat(orNull(layout.outputFormat()))
         .serdeInfo(
             serde(model).toBuilder()
-                .serializationLibrary(named(layout.serde()))
+                .serializationLibrary(orNull(layout.serde()))
                 .parameters(layout.serdeProperties())
                 .build())
         .bucketColumns(layout.bucketColumns())
         .build();
   }
 
-  private static @Nullable String named(String text) {
+  private static @Nullable String orNull(String text) {
     return text.isEmpty() ? null : text;
   }
 

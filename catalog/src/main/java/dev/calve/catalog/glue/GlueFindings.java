@@ -1,6 +1,6 @@
 package dev.calve.catalog.glue;
 
-import dev.calve.catalog.Entry;
+import dev.calve.catalog.api.Entry;
 import dev.calve.core.CalveException;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
@@ -24,7 +24,7 @@ import software.amazon.awssdk.services.glue.model.GetDatabaseResponse;
 import software.amazon.awssdk.services.glue.model.Table;
 import software.amazon.awssdk.services.glue.model.UpdateBehavior;
 
-/** What Glue, its crawlers and Lake Formation have against converting a table. */
+/** The findings that come from Glue, its crawlers and Lake Formation. */
 final class GlueFindings {
   private static final Duration KEPT = Duration.ofMinutes(1);
 
@@ -47,8 +47,8 @@ final class GlueFindings {
   }
 
   List<Finding> of(Entry entry) {
-    GlueDefinitions.Whole whole = GlueDefinitions.Whole.of(entry);
-    Table table = whole.glueTable();
+    GlueDefinitions.Recorded recorded = GlueDefinitions.Recorded.of(entry);
+    Table table = recorded.glueTable();
     Optional<Finding> elsewhere = elsewhere(table, database(entry.table().name().database()));
     if (elsewhere.isPresent()) {
       return List.of(elsewhere.get());
@@ -68,13 +68,13 @@ final class GlueFindings {
               "Lake Formation governs this table's location. The converted table has a new location, while its files stay in the old one, and Lake Formation gives engines access to a table's location only.",
               "Give readers access to both folders, grant calve ALTER and DATA_LOCATION_ACCESS, try a snapshot first, and then accept ACCESS_GRANTS."));
     }
-    if (!whole.indexes().isEmpty()) {
+    if (!recorded.indexes().isEmpty()) {
       findings.add(
           Finding.info(
               Code.PARTITION_INDEXES,
               "The cut-over deletes the partition indexes (%s), since Glue would refuse Iceberg's commits with them."
                   .formatted(
-                      whole.indexes().stream()
+                      recorded.indexes().stream()
                           .map(PartitionIndexes.Index::name)
                           .collect(Collectors.joining(", "))),
               "Nothing. A rollback creates them again."));

@@ -32,9 +32,10 @@ final class GlueIcebergEntries {
 
   private GlueIcebergEntries() {}
 
-  static TableInput converted(Table hive, TableMetadata staged, Map<String, String> marks) {
-    Map<String, String> parameters = Parameters.fenced(hive.parameters(), marks);
-    parameters.remove(PartitionIndexes.NOTE);
+  static TableInput converted(
+      Table hive, TableMetadata staged, Map<String, String> calveParameters) {
+    Map<String, String> parameters = Parameters.fenced(hive.parameters(), calveParameters);
+    parameters.remove(PartitionIndexes.DELETED);
     TableInput.Builder table = describe(hive, parameters, staged, Pointer.of(staged));
     if (hive.description() == null) {
       table.description(description(staged));

@@ -34,8 +34,9 @@ import software.amazon.awssdk.services.glue.model.StorageDescriptor;
  * The partition rows of one entry.
  *
  * @param model gives new rows what a layout does not hold
+ * @param guard runs before each write, and throws to prevent it
  */
-record GluePartitions(Glue glue, TableName name, @Nullable StorageDescriptor model)
+record GluePartitions(Glue glue, TableName name, @Nullable StorageDescriptor model, Runnable guard)
     implements PartitionRows {
   private static final int PAGE = 1000;
   private static final int SEGMENTS = 5;
@@ -44,12 +45,11 @@ record GluePartitions(Glue glue, TableName name, @Nullable StorageDescriptor mod
 
   private record Page(Segment segment, GetPartitionsResponse rows) {}
 
-  /** Most tables fit one page. A larger one is read again in segments, skipping what was seen. */
   @Override
   public void list(Consumer<List<Partition>> pages) {
     Set<List<String>> seen = new HashSet<>();
     Map<Layout, Layout> shared = new HashMap<>();
-    Consumer<GetPartitionsResponse> handOver =
+    fetchAll(
         page -> {
           List<Partition> fresh = new ArrayList<>();
           for (var row : page.partitions()) {
@@ -67,7 +67,11 @@ record GluePartitions(Glue glue, TableName name, @Nullable StorageDescriptor mod
             }
           }
           PartitionRows.batches(fresh, PAGE).forEach(batch -> pages.accept(List.copyOf(batch)));
-        };
+        });
+  }
+
+  /** Most tables fit one page. A larger one is read again in segments, so a row may come twice. */
+  private void fetchAll(Consumer<GetPartitionsResponse> handOver) {
     GetPartitionsResponse first = fetch(null, null);
     handOver.accept(first);
     if (more(first)) {
@@ -150,14 +154,44 @@ record GluePartitions(Glue glue, TableName name, @Nullable StorageDescriptor mod
 
   @Override
   public void change(List<Partition> partitions) {
-    for (List<Partition> batch : PartitionRows.batches(partitions, WRITE_BATCH)) {
+    update(partitions.stream().map(this::input).toList());
+  }
+
+  /** Changes nothing but the locations. */
+  void relocate(List<Partition> partitions) {
+    Map<List<String>, Partition> wanted = new HashMap<>();
+    partitions.forEach(partition -> wanted.put(partition.values(), partition));
+    List<PartitionInput> rows = new ArrayList<>();
+    fetchAll(
+        page -> {
+          for (var row : page.partitions()) {
+            Partition partition = wanted.remove(List.copyOf(row.values()));
+            if (partition != null) {
+              rows.add(
+                  PartitionInput.builder()
+                      .values(row.values())
+                      .parameters(row.parameters())
+                      .lastAccessTime(row.lastAccessTime())
+                      .lastAnalyzedTime(row.lastAnalyzedTime())
+                      .storageDescriptor(
+                          GlueDefinitions.relocated(
+                              row.storageDescriptor(), partition.location(), partition.layout()))
+                      .build());
+            }
+          }
+        });
+    update(rows);
+  }
+
+  private void update(List<PartitionInput> partitions) {
+    for (List<PartitionInput> batch : PartitionRows.batches(partitions, WRITE_BATCH)) {
       List<BatchUpdatePartitionRequestEntry> rows =
           batch.stream()
               .map(
                   row ->
                       BatchUpdatePartitionRequestEntry.builder()
                           .partitionValueList(row.values())
-                          .partitionInput(input(row))
+                          .partitionInput(row)
                           .build())
               .toList();
       write(
@@ -210,7 +244,16 @@ record GluePartitions(Glue glue, TableName name, @Nullable StorageDescriptor mod
       String operation,
       String repeated,
       Function<software.amazon.awssdk.services.glue.GlueClient, List<ErrorDetail>> call) {
-    for (ErrorDetail error : glue.repeatable(operation, name, call)) {
+    List<ErrorDetail> errors =
+        glue.repeatable(
+            operation,
+            name,
+            client -> {
+              // Inside the retries, since a throttled call may wait for over a minute.
+              guard.run();
+              return call.apply(client);
+            });
+    for (ErrorDetail error : errors) {
       if (!repeated.equals(error.errorCode())) {
         throw CalveException.failed(
             "Cannot call glue:%s on %s: %s (%s). Run the command again."

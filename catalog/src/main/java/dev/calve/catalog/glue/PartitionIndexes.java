@@ -1,7 +1,7 @@
 package dev.calve.catalog.glue;
 
+import dev.calve.catalog.commit.Backoff;
 import dev.calve.catalog.commit.GuardedUpdate;
-import dev.calve.catalog.commit.Pause;
 import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.table.TableName;
@@ -22,9 +22,9 @@ import software.amazon.awssdk.services.glue.model.Table;
 /** A table's partition indexes. Glue removes no partition key while there is one. */
 record PartitionIndexes(Glue glue, TableName name) {
   /** The parameter that remembers deleted indexes, should calve die before the cut-over. */
-  static final String NOTE = "calve.partition-indexes";
+  static final String DELETED = "calve.partition-indexes";
 
-  private static final Duration PATIENCE = Duration.ofMinutes(15);
+  private static final Duration TIMEOUT = Duration.ofMinutes(15);
 
   /** One index, and its keys in order. */
   record Index(String name, List<String> keys) {}
@@ -32,9 +32,9 @@ record PartitionIndexes(Glue glue, TableName name) {
   /** Those that the table has, or had until an interrupted cut-over. */
   List<Index> of(Table table) {
     Map<String, Index> indexes = new TreeMap<>();
-    String note = table.parameters().get(NOTE);
-    if (note != null) {
-      Arrays.stream(Json.read(note, Index[].class))
+    String deleted = table.parameters().get(DELETED);
+    if (deleted != null) {
+      Arrays.stream(Json.read(deleted, Index[].class))
           .forEach(index -> indexes.put(index.name(), index));
     }
     for (PartitionIndexDescriptor index : present()) {
@@ -114,7 +114,7 @@ record PartitionIndexes(Glue glue, TableName name) {
   }
 
   private List<PartitionIndexDescriptor> await(Predicate<PartitionIndexDescriptor> pending) {
-    Instant deadline = Instant.now().plus(PATIENCE);
+    Instant deadline = Instant.now().plus(TIMEOUT);
     for (int attempt = 0; ; attempt++) {
       List<PartitionIndexDescriptor> indexes = present();
       if (indexes.stream().filter(pending).toList().isEmpty()) {
@@ -126,7 +126,7 @@ record PartitionIndexes(Glue glue, TableName name) {
                 .formatted(name),
             null);
       }
-      Pause.beforeAttempt(attempt);
+      Backoff.beforeAttempt(attempt);
     }
   }
 }

@@ -30,7 +30,7 @@ import org.apache.thrift.transport.TSaslClientTransport;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.layered.TFramedTransport;
 
-/** An open line to one server, which has proved to be a metastore. */
+/** A connection to one server, which has proved to be a metastore. */
 record Connection(Socket socket, ThriftHiveMetastore.Client client) {
   private static final int CONNECT_MILLIS = 4_000;
   private static final int HANDSHAKE_MILLIS = 10_000;
@@ -144,7 +144,7 @@ record Connection(Socket socket, ThriftHiveMetastore.Client client) {
     try {
       socket.close();
     } catch (IOException ignored) {
-      // The line is given up either way.
+      // The connection is given up either way.
     }
   }
 }

@@ -1,7 +1,6 @@
 package dev.calve.catalog.metastore;
 
-import dev.calve.catalog.Catalog;
-import dev.calve.catalog.Entry;
+import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.commit.Original;
 import dev.calve.catalog.commit.Parameters;
 import dev.calve.catalog.commit.Versions;
@@ -10,7 +9,9 @@ import dev.calve.core.table.Column;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Layout;
 import dev.calve.core.table.TableName;
+import dev.calve.core.table.View;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,7 @@ final class Definitions {
       return new Entry(
           hive,
           Versions.of(hive, table.getCreateTime()),
-          Original.wrap(Catalog.Kind.METASTORE, new String(whole, StandardCharsets.UTF_8)));
+          Original.wrap(Original.Kind.METASTORE, new String(whole, StandardCharsets.UTF_8)));
     } catch (TException e) {
       throw CalveException.failed("Cannot record the definition of " + hive.name() + ".", e);
     }
@@ -53,7 +54,7 @@ final class Definitions {
       new TDeserializer(new TJSONProtocol.Factory())
           .deserialize(
               table,
-              Original.unwrap(Catalog.Kind.METASTORE, entry).getBytes(StandardCharsets.UTF_8));
+              Original.unwrap(Original.Kind.METASTORE, entry).getBytes(StandardCharsets.UTF_8));
       return table;
     } catch (TException e) {
       throw CalveException.failed(
@@ -74,6 +75,14 @@ final class Definitions {
         layout(table.getSd()),
         columns(table.getPartitionKeys()),
         parameters);
+  }
+
+  static View view(Table table) {
+    return new View(
+        hiveTable(table),
+        Objects.toString(table.getViewOriginalText(), ""),
+        Objects.toString(table.getViewExpandedText(), ""),
+        Instant.ofEpochSecond(table.getCreateTime()));
   }
 
   static String location(@Nullable StorageDescriptor storage) {
@@ -107,10 +116,7 @@ final class Definitions {
 
   /** The original, with everything that a definition says. */
   static Table restored(Table original, HiveTable definition) {
-    Table table = original.deepCopy();
-    table.setDbName(definition.name().database());
-    table.setTableName(definition.name().table());
-    table.unsetId();
+    Table table = named(original, definition.name());
     table.setTableType(definition.type());
     table.setOwner(definition.owner());
     table.setPartitionKeys(fields(definition.partitionKeys()));
@@ -119,17 +125,34 @@ final class Definitions {
     return table;
   }
 
+  /** A copy under another name. */
+  static Table named(Table table, TableName name) {
+    Table copy = table.deepCopy();
+    copy.setDbName(name.database());
+    copy.setTableName(name.table());
+    copy.unsetId();
+    return copy;
+  }
+
+  static void relocate(StorageDescriptor storage, String location, Layout layout) {
+    storage.setLocation(location);
+    if (storage.isSetSerdeInfo()) {
+      SerDeInfo serde = storage.getSerdeInfo();
+      serde.setParameters(Parameters.withPath(parameters(serde.getParameters()), layout));
+    }
+  }
+
   /** The model gives what a layout does not hold, such as the sort order. */
   static StorageDescriptor storage(StorageDescriptor model, String location, Layout layout) {
     StorageDescriptor storage = model.deepCopy();
-    storage.setLocation(named(location));
+    storage.setLocation(orNull(location));
     storage.setCols(fields(layout.columns()));
-    storage.setInputFormat(named(layout.inputFormat()));
-    storage.setOutputFormat(named(layout.outputFormat()));
+    storage.setInputFormat(orNull(layout.inputFormat()));
+    storage.setOutputFormat(orNull(layout.outputFormat()));
     if (!storage.isSetSerdeInfo()) {
       storage.setSerdeInfo(new SerDeInfo());
     }
-    storage.getSerdeInfo().setSerializationLib(named(layout.serde()));
+    storage.getSerdeInfo().setSerializationLib(orNull(layout.serde()));
     storage.getSerdeInfo().setParameters(new TreeMap<>(layout.serdeProperties()));
     storage.setBucketCols(new ArrayList<>(layout.bucketColumns()));
     if (layout.bucketColumns().isEmpty() && model.getBucketColsSize() > 0) {
@@ -139,7 +162,7 @@ final class Definitions {
     return storage;
   }
 
-  private static @Nullable String named(String text) {
+  private static @Nullable String orNull(String text) {
     return text.isEmpty() ? null : text;
   }
 

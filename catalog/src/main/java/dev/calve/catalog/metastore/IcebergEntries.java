@@ -34,40 +34,47 @@ final class IcebergEntries {
 
   private IcebergEntries() {}
 
-  static Table converted(Table hive, TableMetadata staged, Map<String, String> marks) {
+  static Table converted(Table hive, TableMetadata staged, Map<String, String> calveParameters) {
     Table table = hive.deepCopy();
     table.setTableType(Parameters.EXTERNAL_TABLE);
     Map<String, String> parameters = new TreeMap<>(hive.getParameters());
     parameters.putAll(staged.properties());
-    table.setParameters(fence(parameters, marks));
+    table.setParameters(fence(parameters, calveParameters));
     return describe(table, staged, Pointer.of(staged));
   }
 
-  /** Iceberg to clients that know it, and the Hive table that it was to all others. */
-  static Table pointed(Table hive, TableMetadata staged, Map<String, String> marks) {
+  /**
+   * An entry without the fence: Iceberg's clients follow the pointer, and others still read Hive.
+   */
+  static Table pointed(Table hive, TableMetadata staged, Map<String, String> calveParameters) {
     Table table = hive.deepCopy();
     table.setTableType(Parameters.EXTERNAL_TABLE);
     table.setParameters(Parameters.external(hive.getParameters()));
-    table.getParameters().putAll(marks);
+    table.getParameters().putAll(calveParameters);
     Pointer.move(table.getParameters(), Pointer.of(staged));
     return table;
   }
 
-  static Map<String, String> fence(Map<String, String> parameters, Map<String, String> marks) {
-    Map<String, String> fenced = Parameters.fenced(parameters, marks);
+  static Map<String, String> fence(
+      Map<String, String> parameters, Map<String, String> calveParameters) {
+    Map<String, String> fenced = Parameters.fenced(parameters, calveParameters);
     fenced.put(HANDLER, ICEBERG_CLASSES + "StorageHandler");
     return fenced;
   }
 
+  static boolean fenced(Map<String, String> parameters) {
+    return parameters.containsKey(HANDLER) && Parameters.fencesSpark(parameters);
+  }
+
   static Table created(
-      TableName name, String owner, TableMetadata staged, Map<String, String> marks) {
+      TableName name, String owner, TableMetadata staged, Map<String, String> calveParameters) {
     Table table = new Table();
     table.setDbName(name.database());
     table.setTableName(name.table());
     table.setOwner(owner);
     table.setPartitionKeys(new ArrayList<>());
     table.setParameters(new TreeMap<>());
-    return converted(table, staged, marks);
+    return converted(table, staged, calveParameters);
   }
 
   static Table committed(Table current, TableMetadata base, TableMetadata next, String location) {

@@ -1,10 +1,10 @@
 package dev.calve.catalog.metastore;
 
-import dev.calve.catalog.Catalog;
-import dev.calve.catalog.Entry;
+import dev.calve.catalog.api.Catalog;
+import dev.calve.catalog.api.Entry;
+import dev.calve.catalog.commit.Backoff;
 import dev.calve.catalog.commit.EntryOperations;
 import dev.calve.catalog.commit.GuardedUpdate;
-import dev.calve.catalog.commit.Pause;
 import dev.calve.catalog.commit.Pointer;
 import dev.calve.catalog.commit.Versions;
 import dev.calve.core.CalveException;
@@ -13,7 +13,7 @@ import dev.calve.core.finding.Finding;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Partition;
 import dev.calve.core.table.TableName;
-import dev.calve.storage.Storage;
+import dev.calve.core.table.View;
 import dev.calve.storage.StorageSettings;
 import java.util.List;
 import java.util.Locale;
@@ -28,7 +28,7 @@ import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,25 +38,32 @@ import org.slf4j.LoggerFactory;
 public final class MetastoreCatalog implements Catalog {
   private static final Logger LOG = LoggerFactory.getLogger(MetastoreCatalog.class);
 
-  private final Metastore metastore;
+  private final MetastoreClient metastore;
   private final Tables tables;
   private final RenameSwap swap;
   private final FileIO io;
 
-  private MetastoreCatalog(Metastore metastore, FileIO io) {
-    this.metastore = metastore;
+  public MetastoreCatalog(String uri, StorageSettings settings, FileIO io) {
+    this.metastore = new MetastoreClient(new MetastoreSettings(uri, settings));
     this.tables = new Tables(metastore);
     this.swap = new RenameSwap(tables);
     this.io = io;
   }
 
-  public static Catalog open(String uri, StorageSettings settings, Storage storage) {
-    return new MetastoreCatalog(new Metastore(new MetastoreSettings(uri, settings)), storage.io());
+  @Override
+  public boolean readByAthena() {
+    return false;
   }
 
   @Override
-  public Kind kind() {
-    return Kind.METASTORE;
+  public boolean fenced(Entry entry) {
+    return IcebergEntries.fenced(entry.table().properties());
+  }
+
+  /** Without this, an Iceberg commit removes the storage handler. */
+  @Override
+  public Map<String, String> fenceProperties() {
+    return Map.of(TableProperties.ENGINE_HIVE_ENABLED, "true");
   }
 
   @Override
@@ -102,13 +109,28 @@ public final class MetastoreCatalog implements Catalog {
     return get(name).map(Definitions::entry);
   }
 
+  @Override
+  public void views(Consumer<List<View>> pages) {
+    new MetastoreViews(metastore).list(pages);
+  }
+
+  @Override
+  public Optional<View> findView(TableName name) {
+    return new MetastoreViews(metastore).find(name);
+  }
+
+  @Override
+  public void alterView(View expected, View wanted) {
+    new MetastoreViews(metastore).alter(expected, wanted);
+  }
+
   private Optional<Table> get(TableName name) {
     Optional<Table> table = tables.get(name);
     if (table.isPresent()) {
       return table;
     }
     if (swap.interrupted(name)) {
-      locked(name, lock -> swap.mend(name));
+      locked(name, lock -> swap.finishInterrupted(name));
     }
     // Also finds a table whose swap ended meanwhile.
     return tables.get(name);
@@ -120,29 +142,23 @@ public final class MetastoreCatalog implements Catalog {
   }
 
   @Override
-  public void partitions(TableName name, Consumer<List<Partition>> pages) {
-    Table table = require(name);
-    Optional<Table> holder =
-        RenameSwap.swapped(table) ? tables.get(RenameSwap.hiveSide(name)) : Optional.of(table);
-    holder
-        .filter(found -> found.getPartitionKeysSize() > 0)
-        .ifPresent(
-            found ->
-                new MetastorePartitions(metastore, Definitions.name(found), found.getSd())
-                    .list(pages));
-  }
-
-  @Override
   public void partitions(HiveTable seen, Consumer<List<Partition>> pages) {
     List<Partition> all =
         seen.partitionKeys().isEmpty()
             ? List.of()
             : MetastorePartitions.ifFew(metastore, seen.name());
-    if (all.isEmpty()) {
-      partitions(seen.name(), pages);
-    } else {
+    if (!all.isEmpty()) {
       pages.accept(all);
+      return;
     }
+    Table table = require(seen.name());
+    (RenameSwap.swapped(table) ? swap.findHiveSide(table) : Optional.of(table))
+        .filter(holder -> holder.getPartitionKeysSize() > 0)
+        .ifPresent(
+            holder ->
+                new MetastorePartitions(
+                        metastore, Definitions.name(holder), holder.getSd(), () -> {})
+                    .list(pages));
   }
 
   @Override
@@ -161,13 +177,9 @@ public final class MetastoreCatalog implements Catalog {
   }
 
   @Override
-  public void cutOver(Entry expected, TableMetadata staged, Map<String, String> marks) {
+  public void cutOver(Entry expected, TableMetadata staged, Map<String, String> calveParameters) {
     TableName name = expected.table().name();
-    Predicate<Optional<Table>> unchanged =
-        found ->
-            found
-                .filter(table -> Definitions.entry(table).version().equals(expected.version()))
-                .isPresent();
+    Predicate<Optional<Table>> unchanged = unchanged(expected);
     boolean renames =
         metastore.settings().swapsByRename() && !expected.table().partitionKeys().isEmpty();
     boolean delayed = !renames && !metastore.settings().fenceDelay().isZero();
@@ -179,7 +191,7 @@ public final class MetastoreCatalog implements Catalog {
             Table keyless = hive.deepCopy();
             keyless.unsetPartitionKeys();
             lock.confirm();
-            swap.forward(hive, IcebergEntries.converted(keyless, staged, marks));
+            swap.forward(hive, IcebergEntries.converted(keyless, staged, calveParameters));
           } else {
             toIceberg(
                 lock,
@@ -188,18 +200,18 @@ public final class MetastoreCatalog implements Catalog {
                 unchanged,
                 hive ->
                     delayed
-                        ? IcebergEntries.pointed(hive, staged, marks)
-                        : IcebergEntries.converted(hive, staged, marks));
+                        ? IcebergEntries.pointed(hive, staged, calveParameters)
+                        : IcebergEntries.converted(hive, staged, calveParameters));
           }
         });
     if (delayed) {
-      Pause.of(metastore.settings().fenceDelay());
-      fence(name, marks);
+      Backoff.of(metastore.settings().fenceDelay());
+      fence(name, calveParameters);
     }
   }
 
   /** Iceberg's writers may have committed since the swap, so it starts from what is current. */
-  private void fence(TableName name, Map<String, String> marks) {
+  private void fence(TableName name, Map<String, String> calveParameters) {
     locked(
         name,
         lock -> {
@@ -211,7 +223,8 @@ public final class MetastoreCatalog implements Catalog {
               at(location),
               table -> {
                 Table fenced =
-                    IcebergEntries.converted(table, TableMetadataParser.read(io, location), marks);
+                    IcebergEntries.converted(
+                        table, TableMetadataParser.read(io, location), calveParameters);
                 fenced.getParameters().remove(Pointer.PREVIOUS, location);
                 return fenced;
               });
@@ -220,9 +233,19 @@ public final class MetastoreCatalog implements Catalog {
 
   @Override
   public TableOperations operations(TableName name) {
+    return operations(name, null);
+  }
+
+  @Override
+  public TableOperations operations(HiveTable seen) {
+    return operations(seen.name(), seen);
+  }
+
+  private TableOperations operations(TableName name, @Nullable HiveTable seen) {
     return new EntryOperations(
         this,
         name,
+        seen,
         io,
         (base, next, location) ->
             locked(
@@ -242,13 +265,13 @@ public final class MetastoreCatalog implements Catalog {
       String location,
       Predicate<Optional<Table>> guard,
       UnaryOperator<Table> change) {
-    AtomicReference<@Nullable Table> whole = new AtomicReference<>();
+    AtomicReference<@Nullable Table> allColumns = new AtomicReference<>();
     new GuardedUpdate<Table>(name, () -> tables.get(name), reached(location), guard)
         .alter(
             current -> {
               Table wanted = change.apply(current);
               Optional<Table> bridge = Tables.bridge(wanted, current);
-              whole.set(bridge.isPresent() ? wanted : null);
+              allColumns.set(bridge.isPresent() ? wanted : null);
               lock.confirm();
               if (Pointer.iceberg(current.getParameters())) {
                 tables.alterIceberg(current, bridge.orElse(wanted));
@@ -256,7 +279,7 @@ public final class MetastoreCatalog implements Catalog {
                 tables.alter(name, bridge.orElse(wanted));
               }
             });
-    Table wanted = whole.get();
+    Table wanted = allColumns.get();
     if (wanted != null) {
       completeColumns(name, wanted, location);
     }
@@ -281,10 +304,13 @@ public final class MetastoreCatalog implements Catalog {
 
   @Override
   public void register(
-      TableName name, @Nullable String owner, TableMetadata staged, Map<String, String> marks) {
+      TableName name,
+      @Nullable String owner,
+      TableMetadata staged,
+      Map<String, String> calveParameters) {
     Table table =
         IcebergEntries.created(
-            name, owner != null ? owner : metastore.settings().user(), staged, marks);
+            name, owner != null ? owner : metastore.settings().user(), staged, calveParameters);
     new GuardedUpdate<Table>(name, () -> get(name), reached(Pointer.of(staged)), Optional::isEmpty)
         .create(() -> tables.create(table));
   }
@@ -295,39 +321,56 @@ public final class MetastoreCatalog implements Catalog {
   }
 
   @Override
-  public void replacePartitions(Entry original, Iterable<List<Partition>> pages) {
-    TableName name = original.table().name();
+  public void replacePartitions(Entry expected, Entry original, Iterable<List<Partition>> pages) {
+    TableName name = expected.table().name();
     Table model = Definitions.original(original);
-    Table table = require(name);
-    if (RenameSwap.swapped(table)) {
-      TableName aside = Definitions.name(swap.hiveSide(name, model));
-      if (!new MetastorePartitions(metastore, aside, model.getSd()).replace(pages)) {
-        tables.drop(aside);
-      }
-    } else if (table.getPartitionKeysSize() > 0) {
-      new MetastorePartitions(metastore, name, model.getSd()).replace(pages);
-    }
-  }
-
-  @Override
-  public void restore(Entry original, HiveTable definition, @Nullable String metadataLocation) {
-    TableName name = definition.name();
-    Table hive = Definitions.restored(Definitions.original(original), definition);
-    Predicate<Table> restored = table -> Versions.shows(Definitions.hiveTable(table), definition);
-    if (metadataLocation == null) {
-      new GuardedUpdate<Table>(name, () -> get(name), restored, Optional::isEmpty)
-          .create(() -> tables.create(hive));
-      return;
-    }
     locked(
         name,
         lock -> {
-          if (RenameSwap.swapped(guarded(name, at(metadataLocation)))) {
+          Table table = guarded(name, unchanged(expected));
+          if (!RenameSwap.swapped(table)) {
+            if (table.getPartitionKeysSize() > 0) {
+              partitionRows(lock, expected, name, model).replace(pages);
+            }
+          } else if (pages.iterator().hasNext() || swap.findHiveSide(table).isPresent()) {
+            TableName aside = Definitions.name(swap.hiveSide(table, model));
+            if (!partitionRows(lock, expected, aside, model).replace(pages)) {
+              lock.confirm();
+              tables.drop(aside);
+            }
+          }
+        });
+  }
+
+  /** The guard is checked before each batch, since Iceberg's writers can be set to take no lock. */
+  private MetastorePartitions partitionRows(
+      TableLock lock, Entry expected, TableName holder, Table model) {
+    return new MetastorePartitions(
+        metastore,
+        holder,
+        model.getSd(),
+        () -> {
+          lock.confirm();
+          guarded(expected.table().name(), unchanged(expected));
+        });
+  }
+
+  @Override
+  public void rollBack(Entry expected, Entry original, HiveTable definition) {
+    TableName name = expected.table().name();
+    Table hive =
+        Definitions.named(Definitions.restored(Definitions.original(original), definition), name);
+    locked(
+        name,
+        lock -> {
+          Table iceberg = guarded(name, unchanged(expected));
+          if (RenameSwap.swapped(iceberg)) {
             lock.confirm();
-            swap.back(hive);
+            swap.back(iceberg, hive);
             return;
           }
-          new GuardedUpdate<Table>(name, () -> tables.get(name), restored, at(metadataLocation))
+          new GuardedUpdate<Table>(
+                  name, () -> tables.get(name), shows(definition), unchanged(expected))
               .alter(
                   current -> {
                     Tables.bridge(current, hive)
@@ -338,12 +381,80 @@ public final class MetastoreCatalog implements Catalog {
         });
   }
 
+  @Override
+  public void recreate(Entry original, HiveTable definition) {
+    TableName name = definition.name();
+    Table hive = Definitions.restored(Definitions.original(original), definition);
+    new GuardedUpdate<Table>(name, () -> get(name), shows(definition), Optional::isEmpty)
+        .create(() -> tables.create(hive));
+  }
+
+  @Override
+  public void alter(Entry expected, HiveTable definition) {
+    TableName name = expected.table().name();
+    Predicate<Table> altered = table -> Versions.altered(Definitions.hiveTable(table), definition);
+    locked(
+        name,
+        lock ->
+            new GuardedUpdate<Table>(name, () -> tables.get(name), altered, unchanged(expected))
+                .alter(
+                    current -> {
+                      Table wanted = Definitions.restored(current, definition);
+                      lock.confirm();
+                      Tables.bridge(current, wanted)
+                          .ifPresent(bridge -> tables.alter(name, bridge));
+                      tables.alter(name, wanted);
+                    }));
+  }
+
+  @Override
+  public void relocate(Entry expected, HiveTable definition) {
+    TableName name = expected.table().name();
+    Predicate<Table> relocated =
+        table -> Versions.relocated(Definitions.hiveTable(table), definition);
+    locked(
+        name,
+        lock ->
+            new GuardedUpdate<Table>(name, () -> tables.get(name), relocated, unchanged(expected))
+                .alter(
+                    current -> {
+                      Definitions.relocate(
+                          current.getSd(), definition.location(), definition.layout());
+                      lock.confirm();
+                      tables.alter(name, current);
+                    }));
+  }
+
+  @Override
+  public void relocatePartitions(Entry expected, List<Partition> partitions) {
+    TableName name = expected.table().name();
+    locked(
+        name,
+        lock ->
+            partitionRows(lock, expected, name, guarded(name, unchanged(expected)))
+                .relocate(partitions));
+  }
+
   private Table guarded(TableName name, Predicate<Optional<Table>> guard) {
     Optional<Table> table = tables.get(name);
     if (!guard.test(table)) {
-      throw new CommitFailedException("The catalog entry of %s was changed by someone else.", name);
+      throw GuardedUpdate.changed(name);
     }
     return table.orElseThrow();
+  }
+
+  private static Predicate<Table> shows(HiveTable definition) {
+    return table -> Versions.shows(Definitions.hiveTable(table), definition);
+  }
+
+  private static Predicate<Optional<Table>> unchanged(Entry expected) {
+    return found ->
+        found
+            .filter(
+                table ->
+                    Versions.unchanged(
+                        expected, Definitions.hiveTable(table), table.getCreateTime()))
+            .isPresent();
   }
 
   private static Predicate<Optional<Table>> at(@Nullable String location) {

@@ -1,5 +1,7 @@
 package dev.calve.catalog.metastore;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.calve.catalog.commit.PartitionRows;
 import dev.calve.core.table.Layout;
 import dev.calve.core.table.Partition;
@@ -27,15 +29,21 @@ final class MetastorePartitions implements PartitionRows {
   private static final int FEW = 100;
   private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
 
-  private final Metastore metastore;
+  private final MetastoreClient metastore;
   private final TableName name;
   private final StorageDescriptor model;
+  private final Runnable guard;
 
-  /** New rows take from the model what a layout does not hold. */
-  MetastorePartitions(Metastore metastore, TableName name, StorageDescriptor model) {
+  /**
+   * @param model gives new rows what a layout does not hold
+   * @param guard runs before each write, and throws to prevent it
+   */
+  MetastorePartitions(
+      MetastoreClient metastore, TableName name, StorageDescriptor model, Runnable guard) {
     this.metastore = metastore;
     this.name = name;
     this.model = model;
+    this.guard = guard;
   }
 
   private List<String> names() {
@@ -45,7 +53,7 @@ final class MetastorePartitions implements PartitionRows {
   }
 
   /** All partitions in one call rather than three, or none if there are many. */
-  static List<Partition> ifFew(Metastore metastore, TableName name) {
+  static List<Partition> ifFew(MetastoreClient metastore, TableName name) {
     int most = Math.min(FEW, metastore.settings().pageSize());
     List<Partition> rows =
         partitions(
@@ -55,7 +63,7 @@ final class MetastorePartitions implements PartitionRows {
                   try {
                     return client.get_partitions(name.database(), name.table(), (short) most);
                   } catch (NoSuchObjectException | MetaException refused) {
-                    // The longer way finds out why.
+                    // The paged listing, which follows, reports the cause.
                     return List.of();
                   }
                 }),
@@ -67,13 +75,14 @@ final class MetastorePartitions implements PartitionRows {
   public void list(Consumer<List<Partition>> pages) {
     Map<Layout, Layout> shared = new HashMap<>();
     for (List<String> names : PartitionRows.batches(names(), metastore.settings().pageSize())) {
-      pages.accept(
-          partitions(
-              metastore.repeatable(
-                  "read the partitions of " + name,
-                  client -> client.get_partitions_by_names(name.database(), name.table(), names)),
-              shared));
+      pages.accept(partitions(read(names), shared));
     }
+  }
+
+  private List<org.apache.hadoop.hive.metastore.api.Partition> read(List<String> names) {
+    return metastore.repeatable(
+        "read the partitions of " + name,
+        client -> client.get_partitions_by_names(name.database(), name.table(), names));
   }
 
   private static List<Partition> partitions(
@@ -96,6 +105,7 @@ final class MetastorePartitions implements PartitionRows {
           new AddPartitionsRequest(
               name.database(), name.table(), rows(batch), /* ifNotExists= */ true);
       request.setNeedResult(false);
+      guard.run();
       metastore.repeatable(
           "add partitions to " + name, client -> client.add_partitions_req(request));
     }
@@ -104,29 +114,51 @@ final class MetastorePartitions implements PartitionRows {
   @Override
   public void change(List<Partition> partitions) {
     for (List<Partition> batch : PartitionRows.batches(partitions, WRITE_BATCH)) {
-      metastore.repeatable(
-          "alter partitions of " + name,
-          client -> {
-            client.alter_partitions_with_environment_context(
-                name.database(), name.table(), rows(batch), Tables.withoutStatistics());
-            return true;
-          });
+      alter(rows(batch));
     }
+  }
+
+  /** Changes nothing but the locations. */
+  void relocate(List<Partition> partitions) {
+    Map<List<String>, Partition> wanted = new HashMap<>();
+    partitions.forEach(partition -> wanted.put(partition.values(), partition));
+    int size = Math.min(WRITE_BATCH, metastore.settings().pageSize());
+    for (List<String> batch : PartitionRows.batches(namesOf(wanted.keySet()), size)) {
+      var rows = read(batch);
+      for (var row : rows) {
+        Partition partition = requireNonNull(wanted.get(row.getValues()));
+        Definitions.relocate(row.getSd(), partition.location(), partition.layout());
+      }
+      alter(rows);
+    }
+  }
+
+  private void alter(List<org.apache.hadoop.hive.metastore.api.Partition> rows) {
+    guard.run();
+    metastore.repeatable(
+        "alter partitions of " + name,
+        client -> {
+          client.alter_partitions_with_environment_context(
+              name.database(), name.table(), rows, Tables.withoutStatistics());
+          return true;
+        });
+  }
+
+  private List<String> namesOf(Set<List<String>> values) {
+    return values.isEmpty()
+        ? List.of()
+        : names().stream().filter(row -> values.contains(values(row))).toList();
   }
 
   @Override
   public void drop(List<List<String>> values) {
-    Set<List<String>> unwanted = new HashSet<>(values);
-    List<String> names =
-        values.isEmpty()
-            ? List.of()
-            : names().stream().filter(row -> unwanted.contains(values(row))).toList();
-    for (List<String> batch : PartitionRows.batches(names, WRITE_BATCH)) {
+    for (List<String> batch : PartitionRows.batches(namesOf(new HashSet<>(values)), WRITE_BATCH)) {
       DropPartitionsRequest request =
           new DropPartitionsRequest(name.database(), name.table(), RequestPartsSpec.names(batch));
       request.setDeleteData(false);
       request.setIfExists(true);
       request.setNeedResult(false);
+      guard.run();
       metastore.repeatable(
           "drop partition entries of " + name, client -> client.drop_partitions_req(request));
     }

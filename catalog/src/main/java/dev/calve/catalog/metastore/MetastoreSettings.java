@@ -1,6 +1,8 @@
 package dev.calve.catalog.metastore;
 
 import dev.calve.core.CalveException;
+import dev.calve.core.UserInput;
+import dev.calve.core.settings.CalveSettings;
 import dev.calve.storage.StorageSettings;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -8,19 +10,13 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** How to reach the metastore, from {@code hive-site.xml} and {@code --conf}. */
 final class MetastoreSettings {
   private static final int DEFAULT_PORT = 9083;
-  private static final String SWAP = "calve.metastore.swap";
-  private static final Pattern TIME = Pattern.compile("(\\d{1,9})\\s*(ms|s|m|h)?[a-z]*");
 
   /** One of the metastore's servers. */
   record Server(String host, int port) {
@@ -65,12 +61,7 @@ final class MetastoreSettings {
       throw CalveException.usage(
           "metastore.catalog.default is set, but calve works only on the metastore's catalog 'hive'.");
     }
-    swapsByRename =
-        switch (all.conf(SWAP).orElse("alter").toLowerCase(Locale.ROOT)) {
-          case "alter" -> false;
-          case "rename" -> true;
-          default -> throw CalveException.usage(SWAP + " must be alter or rename.");
-        };
+    swapsByRename = CalveSettings.SWAP.in(all.conf()) == CalveSettings.Swap.RENAME;
   }
 
   private static Server server(String address) {
@@ -120,20 +111,20 @@ final class MetastoreSettings {
   }
 
   Duration replyTimeout() {
-    return get("client.socket.timeout")
-        .map(text -> time("hive.metastore.client.socket.timeout", text))
-        .orElse(Duration.ofMinutes(10));
+    try {
+      return UserInput.hiveDuration(get("client.socket.timeout").orElse("10m"));
+    } catch (CalveException e) {
+      throw CalveException.usage("hive.metastore.client.socket.timeout: " + e.getMessage());
+    }
   }
 
   Duration lockTimeout() {
-    String key = "calve.metastore.lock-timeout";
-    return all.conf(key).map(text -> time(key, text)).orElse(Duration.ofMinutes(3));
+    return CalveSettings.LOCK_TIMEOUT.in(all.conf());
   }
 
   /** How long the fence follows the swap. Zero makes both one update. */
   Duration fenceDelay() {
-    String key = "calve.metastore.fence-delay";
-    return all.conf(key).map(text -> time(key, text)).orElse(Duration.ZERO);
+    return CalveSettings.FENCE_DELAY.in(all.conf());
   }
 
   /** Never more than the server hands out in one call. */
@@ -143,20 +134,5 @@ final class MetastoreSettings {
         .filter(text -> text.matches("0*[1-9]\\d{0,8}"))
         .map(Integer::parseInt)
         .reduce(1000, Math::min);
-  }
-
-  /** Hive's notation, in which a bare number is seconds. */
-  private static Duration time(String key, String text) {
-    Matcher time = TIME.matcher(text.toLowerCase(Locale.ROOT));
-    if (!time.matches()) {
-      throw CalveException.usage("%s is '%s'. Write it like 90s or 5m.".formatted(key, text));
-    }
-    long amount = Long.parseLong(time.group(1));
-    return switch (Objects.toString(time.group(2), "s")) {
-      case "ms" -> Duration.ofMillis(amount);
-      case "m" -> Duration.ofMinutes(amount);
-      case "h" -> Duration.ofHours(amount);
-      default -> Duration.ofSeconds(amount);
-    };
   }
 }

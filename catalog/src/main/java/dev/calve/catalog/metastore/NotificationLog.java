@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The log that a metastore's {@code DbNotificationListener} writes. */
 public final class NotificationLog implements AutoCloseable {
-  private final Metastore metastore;
+  private final MetastoreClient metastore;
 
   /** One row, in Thrift's names. */
   public record Notification(
@@ -24,7 +24,8 @@ public final class NotificationLog implements AutoCloseable {
 
   public NotificationLog(String uri, Map<String, String> conf, Map<String, String> environment) {
     metastore =
-        new Metastore(new MetastoreSettings(uri.strip(), new StorageSettings(conf, environment)));
+        new MetastoreClient(
+            new MetastoreSettings(uri.strip(), new StorageSettings(conf, environment)));
   }
 
   /** The newest row's id; 0 if there never was one. */

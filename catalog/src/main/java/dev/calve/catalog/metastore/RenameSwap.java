@@ -1,5 +1,7 @@
 package dev.calve.catalog.metastore;
 
+import static dev.calve.catalog.metastore.Definitions.named;
+
 import dev.calve.catalog.commit.GuardedUpdate;
 import dev.calve.catalog.commit.Parameters;
 import dev.calve.catalog.commit.Pointer;
@@ -9,10 +11,13 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
@@ -27,7 +32,12 @@ import org.apache.iceberg.exceptions.CommitStateUnknownException;
 record RenameSwap(Tables tables) {
   private static final String HIVE = "__calve_hive";
   private static final String ICEBERG = "__calve_iceberg";
-  private static final String MARK = "calve.hive-entry";
+
+  /** On the Iceberg entry: the Hive entry's name, which does not follow a rename. */
+  private static final String HIVE_ENTRY = "calve.hive-entry";
+
+  /** The same on both entries of one swap, since a later table may take over the names. */
+  private static final String SWAP_ID = "calve.swap-id";
 
   static TableName hiveSide(TableName name) {
     return new TableName(name.database(), name.table() + HIVE);
@@ -39,7 +49,7 @@ record RenameSwap(Tables tables) {
 
   static boolean swapped(Table table) {
     return Pointer.iceberg(table.getParameters())
-        && table.getParameters().containsKey(MARK)
+        && table.getParameters().containsKey(HIVE_ENTRY)
         && table.getPartitionKeysSize() == 0;
   }
 
@@ -67,7 +77,7 @@ record RenameSwap(Tables tables) {
   }
 
   /** Needs the table's lock, as the methods below do. */
-  void mend(TableName name) {
+  void finishInterrupted(TableName name) {
     if (interrupted(name)) {
       move(icebergSide(name), name, UnaryOperator.identity());
     }
@@ -75,20 +85,17 @@ record RenameSwap(Tables tables) {
 
   void forward(Table hive, Table converted) {
     TableName name = Definitions.name(hive);
-    if (tables.get(hiveSide(name)).isPresent()) {
-      throw CalveException.failed(
-          "%s is left from an earlier table of this name. Drop it, which deletes no file, and try again."
-              .formatted(hiveSide(name)));
-    }
+    requireFree(hiveSide(name));
     Table iceberg = named(converted, icebergSide(name));
     iceberg.setPartitionKeys(new ArrayList<>());
-    iceberg.putToParameters(MARK, hiveSide(name).toString());
+    iceberg.putToParameters(HIVE_ENTRY, hiveSide(name).toString());
+    iceberg.putToParameters(SWAP_ID, UUID.randomUUID().toString());
     tables.drop(icebergSide(name));
     tables.create(iceberg);
     // Renaming a managed table would move its files.
     tables.alter(name, external(hive));
     try {
-      move(name, hiveSide(name), RenameSwap::fenced);
+      move(name, hiveSide(name), table -> fenced(table, iceberg));
     } catch (CalveException | CommitFailedException refused) {
       tables.drop(icebergSide(name));
       tables.get(name).ifPresent(still -> tables.alter(name, hive));
@@ -97,33 +104,58 @@ record RenameSwap(Tables tables) {
     finish(() -> move(icebergSide(name), name, UnaryOperator.identity()));
   }
 
-  void back(Table hive) {
-    TableName name = Definitions.name(hive);
-    Table aside = named(fenced(hive), hiveSide(name));
-    Table current = hiveSide(name, hive);
-    Tables.bridge(current, aside).ifPresent(bridge -> tables.alter(hiveSide(name), bridge));
+  void back(Table iceberg, Table hive) {
+    TableName name = Definitions.name(iceberg);
+    Table aside = named(fenced(hive, iceberg), hiveSide(name));
+    Table current = hiveSide(iceberg, hive);
+    if (!Definitions.name(current).equals(hiveSide(name))) {
+      // The table was renamed. Only beside its new name is an interrupted swap found.
+      requireFree(hiveSide(name));
+      move(Definitions.name(current), hiveSide(name), UnaryOperator.identity());
+    }
+    Tables.bridge(named(current, hiveSide(name)), aside)
+        .ifPresent(bridge -> tables.alter(hiveSide(name), bridge));
     tables.alter(hiveSide(name), aside);
     tables.drop(icebergSide(name));
     move(name, icebergSide(name), UnaryOperator.identity());
     try {
       move(hiveSide(name), name, side -> hive);
     } catch (CalveException | CommitFailedException refused) {
-      finish(() -> mend(name));
+      finish(() -> finishInterrupted(name));
       throw refused;
     }
     tables.drop(icebergSide(name));
   }
 
-  /** The entry that holds the partitions, made anew from the original if it was dropped. */
-  Table hiveSide(TableName name, Table original) {
-    Table aside = named(fenced(original), hiveSide(name));
-    return tables
-        .get(hiveSide(name))
+  /** The entry that holds an Iceberg entry's partitions, unless it was dropped. */
+  Optional<Table> findHiveSide(Table iceberg) {
+    Map<String, String> parameters = iceberg.getParameters();
+    String[] atSwap = parameters.getOrDefault(HIVE_ENTRY, "").split("\\.", 2);
+    return Stream.of(new TableName(atSwap[0], atSwap[1]), hiveSide(Definitions.name(iceberg)))
+        .distinct()
+        .flatMap(name -> tables.get(name).stream())
+        .filter(side -> Objects.equals(side.getParameters().get(SWAP_ID), parameters.get(SWAP_ID)))
+        .findFirst();
+  }
+
+  /** The same, made anew from the original if it was dropped. */
+  Table hiveSide(Table iceberg, Table original) {
+    return findHiveSide(iceberg)
         .orElseGet(
             () -> {
-              tables.create(aside);
-              return aside;
+              Table side = named(fenced(original, iceberg), hiveSide(Definitions.name(iceberg)));
+              requireFree(Definitions.name(side));
+              tables.create(side);
+              return side;
             });
+  }
+
+  private void requireFree(TableName side) {
+    if (tables.get(side).isPresent()) {
+      throw CalveException.failed(
+          "%s belongs to an earlier table of this name. If that table was renamed, finalize it or roll it back. Otherwise drop this entry, which deletes no file. Then try again."
+              .formatted(side));
+    }
   }
 
   /** With the name missing, a refusal does not mean that nothing changed. */
@@ -151,13 +183,6 @@ record RenameSwap(Tables tables) {
             });
   }
 
-  private static Table named(Table table, TableName name) {
-    Table copy = table.deepCopy();
-    copy.setTableName(name.table());
-    copy.unsetId();
-    return copy;
-  }
-
   private static Table external(Table table) {
     Table copy = table.deepCopy();
     copy.setTableType(Parameters.EXTERNAL_TABLE);
@@ -165,9 +190,10 @@ record RenameSwap(Tables tables) {
     return copy;
   }
 
-  private static Table fenced(Table table) {
-    Table copy = external(table);
-    copy.setParameters(IcebergEntries.fence(table.getParameters(), Map.of("calve.skip", "true")));
+  private static Table fenced(Table hive, Table iceberg) {
+    Table copy = external(hive);
+    copy.setParameters(IcebergEntries.fence(hive.getParameters(), Map.of("calve.skip", "true")));
+    copy.getParameters().compute(SWAP_ID, (key, old) -> iceberg.getParameters().get(key));
     return copy;
   }
 }

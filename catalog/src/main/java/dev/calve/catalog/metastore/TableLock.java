@@ -1,7 +1,7 @@
 package dev.calve.catalog.metastore;
 
+import dev.calve.catalog.commit.Backoff;
 import dev.calve.catalog.commit.GuardedUpdate;
-import dev.calve.catalog.commit.Pause;
 import dev.calve.core.CalveException;
 import dev.calve.core.table.TableName;
 import java.net.InetAddress;
@@ -39,16 +39,16 @@ final class TableLock implements AutoCloseable {
   private static final int SLOWEST_POLL = 4;
 
   /** Lock calls never wait for a lock, and overlapping ones deadlock metastore 4.0 on Derby. */
-  private static final Object TURNS = new Object();
+  private static final SerialCalls CALLS = new SerialCalls();
 
-  private final Metastore metastore;
+  private final MetastoreClient metastore;
   private final TableName name;
   private final String agent = AGENT + UUID.randomUUID();
   private final long id;
   private final boolean grantedAtOnce;
   private final Thread heart = new Thread(this::beatUntilClosed, "calve-lock-heartbeat");
 
-  static TableLock take(Metastore metastore, TableName name) {
+  static TableLock take(MetastoreClient metastore, TableName name) {
     TableLock lock = new TableLock(metastore, name);
     try {
       lock.heart.setDaemon(true);
@@ -61,7 +61,7 @@ final class TableLock implements AutoCloseable {
     }
   }
 
-  private TableLock(Metastore metastore, TableName name) {
+  private TableLock(MetastoreClient metastore, TableName name) {
     this.metastore = metastore;
     this.name = name;
     LockComponent table = new LockComponent(LockType.EXCLUSIVE, LockLevel.TABLE, name.database());
@@ -84,15 +84,11 @@ final class TableLock implements AutoCloseable {
   }
 
   private LockResponse request(LockRequest request) {
-    synchronized (TURNS) {
-      return metastore.send("lock " + name, client -> client.lock(request));
-    }
+    return CALLS.make(() -> metastore.send("lock " + name, client -> client.lock(request)));
   }
 
-  private <T> T repeatable(String action, Metastore.Read<T> call) {
-    synchronized (TURNS) {
-      return metastore.repeatable(action, call);
-    }
+  private <T> T repeatable(String action, MetastoreClient.Call<T> call) {
+    return CALLS.make(() -> metastore.repeatable(action, call));
   }
 
   private static String host() {
@@ -133,7 +129,7 @@ final class TableLock implements AutoCloseable {
                 .formatted(name, timeout.toSeconds(), holder),
             null);
       }
-      Pause.beforeAttempt(Math.min(attempt, SLOWEST_POLL));
+      Backoff.beforeAttempt(Math.min(attempt, SLOWEST_POLL));
     }
   }
 

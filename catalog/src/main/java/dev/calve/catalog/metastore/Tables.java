@@ -20,7 +20,9 @@ import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Table;
 
 /** Single, unguarded calls on table entries. */
-record Tables(Metastore metastore) {
+record Tables(MetastoreClient metastore) {
+  private static final SerialCalls ALTERS = new SerialCalls();
+
   /** Without this the metastore lists the table's folder at each write. */
   static EnvironmentContext withoutStatistics() {
     return new EnvironmentContext(new HashMap<>(Map.of("DO_NOT_UPDATE_STATS", "true")));
@@ -43,11 +45,12 @@ record Tables(Metastore metastore) {
   }
 
   void create(Table table) {
-    metastore.once(
+    metastore.send(
         "create " + Definitions.name(table),
         client -> {
           try {
             client.create_table_with_environment_context(table, withoutStatistics());
+            return true;
           } catch (AlreadyExistsException taken) {
             throw new GuardedUpdate.Overtaken(taken);
           }
@@ -75,23 +78,24 @@ record Tables(Metastore metastore) {
    * overlap. So calve's own take turns, and one that meets another client's is tried again.
    */
   private void alter(TableName name, Table table, EnvironmentContext context) {
-    synchronized (metastore) {
-      metastore.once(
-          "alter " + name,
-          client -> {
-            try {
-              client.alter_table_with_environment_context(
-                  name.database(), name.table(), table, context);
-            } catch (MetaException e) {
-              String message = String.valueOf(e.getMessage());
-              if (message.contains("The table has been modified")
-                  || message.contains("Event not set up correctly")) {
-                throw new GuardedUpdate.Overtaken(e);
-              }
-              throw e;
-            }
-          });
-    }
+    ALTERS.make(
+        () ->
+            metastore.send(
+                "alter " + name,
+                client -> {
+                  try {
+                    client.alter_table_with_environment_context(
+                        name.database(), name.table(), table, context);
+                    return true;
+                  } catch (MetaException e) {
+                    String message = String.valueOf(e.getMessage());
+                    if (message.contains("The table has been modified")
+                        || message.contains("Event not set up correctly")) {
+                      throw new GuardedUpdate.Overtaken(e);
+                    }
+                    throw e;
+                  }
+                }));
   }
 
   void drop(TableName name) {

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.calve.catalog.Catalog;
 import dev.calve.catalog.CatalogContract;
 import dev.calve.catalog.Catalogs;
-import dev.calve.catalog.Entry;
 import dev.calve.catalog.Fault;
 import dev.calve.catalog.Samples;
+import dev.calve.catalog.api.Catalog;
+import dev.calve.catalog.api.Entry;
 import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.finding.Code;
@@ -124,6 +124,16 @@ class GlueCatalogTest extends CatalogContract {
     change(name, table -> table.parameters(parameters));
   }
 
+  /** Glue has no rename: Iceberg creates a copy of the entry, and deletes the old one. */
+  @Override
+  protected void rename(TableName from, TableName to) {
+    raw.createTable(
+        r ->
+            r.databaseName(to.database())
+                .tableInput(GlueDefinitions.input(rawTable(from)).name(to.table()).build()));
+    raw.deleteTable(r -> r.databaseName(from.database()).name(from.table()));
+  }
+
   @Override
   protected AtomicInteger inject(Fault fault, int times) {
     return fake.interfere(
@@ -180,7 +190,7 @@ class GlueCatalogTest extends CatalogContract {
 
     assertThat(hive.table().managed()).isEqualTo(managed);
     assertThat(entry(name).table().managed()).isFalse();
-    catalog.restore(hive, hive.table(), pointer(name));
+    catalog.rollBack(entry(name), hive, hive.table());
     assertThat(entry(name).table()).isEqualTo(hive.table());
   }
 
@@ -280,7 +290,7 @@ class GlueCatalogTest extends CatalogContract {
     Entry hive = newHive();
     List<Partition> wanted =
         IntStream.range(0, 230).mapToObj(day -> Samples.partition(hive.table(), "" + day)).toList();
-    catalog.replacePartitions(hive, List.of(wanted));
+    catalog.replacePartitions(entry(hive.table().name()), hive, List.of(wanted));
     fake.calls.clear();
     AtomicInteger left = fake.refuse("GetPartitions", 3, "ThrottlingException", "Rate exceeded");
 
@@ -303,7 +313,7 @@ class GlueCatalogTest extends CatalogContract {
 
     convert(hive);
     assertThat(indexes(name)).isEmpty();
-    catalog.restore(hive, hive.table(), pointer(name));
+    catalog.rollBack(entry(name), hive, hive.table());
 
     assertThat(indexes(name)).containsExactly("crawler_partition_index", "mine");
     assertThat(entry(name).table()).isEqualTo(hive.table());
@@ -318,14 +328,16 @@ class GlueCatalogTest extends CatalogContract {
             "UpdateTable",
             100,
             call ->
-                rawTable(name).parameters().containsKey(PartitionIndexes.NOTE) ? null : call.get());
+                rawTable(name).parameters().containsKey(PartitionIndexes.DELETED)
+                    ? null
+                    : call.get());
     assertThatThrownBy(() -> convert(hive)).isInstanceOf(CommitStateUnknownException.class);
     left.set(0);
     assertThat(indexes(name)).isEmpty();
 
     Entry again = entry(name);
     convert(again);
-    catalog.restore(again, again.table(), pointer(name));
+    catalog.rollBack(entry(name), again, again.table());
 
     assertThat(indexes(name)).hasSize(2);
   }
@@ -349,7 +361,7 @@ class GlueCatalogTest extends CatalogContract {
         .hasMessageContainingAll(
             "glue:UpdateTable on " + name, "Cannot change the table type", "calve snapshot");
 
-    assertThat(rawTable(name).parameters()).doesNotContainKey(PartitionIndexes.NOTE);
+    assertThat(rawTable(name).parameters()).doesNotContainKey(PartitionIndexes.DELETED);
     assertThat(entry(name).table()).isEqualTo(hive.table());
     assertThat(indexes(name)).hasSize(2);
   }
@@ -450,8 +462,10 @@ class GlueCatalogTest extends CatalogContract {
     other.databases();
     other.tables(Samples.DATABASE);
     other.cutOver(hive, staged, Map.of());
-    other.replacePartitions(hive, List.of(List.of(Samples.partition(hive.table(), "2"))));
-    other.restore(hive, hive.table(), staged.metadataFileLocation());
+    Entry converted = other.find(hive.table().name()).orElseThrow();
+    other.replacePartitions(
+        converted, hive, List.of(List.of(Samples.partition(hive.table(), "2"))));
+    other.rollBack(converted, hive, hive.table());
     other.unregister(hive.table().name());
 
     assertThat(fake.calls.get(0).body().asText()).contains("AssumeRole", "ExternalId=ext");

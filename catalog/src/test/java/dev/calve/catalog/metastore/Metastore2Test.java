@@ -3,10 +3,11 @@ package dev.calve.catalog.metastore;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
-import dev.calve.catalog.Entry;
+import dev.calve.catalog.Fault;
 import dev.calve.catalog.Samples;
+import dev.calve.catalog.api.Catalog;
+import dev.calve.catalog.api.Entry;
 import dev.calve.core.CalveException;
 import dev.calve.core.table.TableName;
 import dev.calve.sandbox.metastore.Metastore.Version;
@@ -18,6 +19,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hive.metastore.api.LockComponent;
 import org.apache.hadoop.hive.metastore.api.LockLevel;
 import org.apache.hadoop.hive.metastore.api.LockRequest;
@@ -132,5 +138,31 @@ class Metastore2Test extends MetastoreContract {
                 .hasMessageContaining("HiveIcebergStorageHandler");
           });
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\u0004lock", "alter_table"})
+  void aStalledCallHoldsUpNoOtherTable(String call) throws Exception {
+    Entry stalled = newHive();
+    Entry other = newHive();
+    CompletableFuture<Boolean> stalling = new CompletableFuture<>();
+    CompletableFuture<Boolean> resumed = new CompletableFuture<>();
+    wire.inject(
+        Fault.REPLY_LOST,
+        request -> request.contains(call) && stalling.complete(true) && resumed.join(),
+        0);
+    ExecutorService threads = Executors.newCachedThreadPool();
+    Future<TableMetadata> first = threads.submit(() -> convert(stalled));
+    try {
+      stalling.get(1, TimeUnit.MINUTES);
+
+      TableMetadata staged = threads.submit(() -> convert(other)).get(1, TimeUnit.MINUTES);
+
+      assertThat(pointer(other.table().name())).isEqualTo(staged.metadataFileLocation());
+    } finally {
+      resumed.complete(false);
+      threads.shutdown();
+    }
+    assertThat(first.get().metadataFileLocation()).isEqualTo(pointer(stalled.table().name()));
   }
 }

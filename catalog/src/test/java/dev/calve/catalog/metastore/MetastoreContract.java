@@ -3,12 +3,12 @@ package dev.calve.catalog.metastore;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.catalog.CatalogContract;
 import dev.calve.catalog.Catalogs;
-import dev.calve.catalog.Entry;
 import dev.calve.catalog.Fault;
 import dev.calve.catalog.Samples;
+import dev.calve.catalog.api.Catalog;
+import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.commit.HiveTypes;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Partition;
@@ -37,6 +37,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The catalog contract, and what only a metastore does, against a real one. */
 abstract class MetastoreContract extends CatalogContract {
@@ -101,6 +103,11 @@ abstract class MetastoreContract extends CatalogContract {
   }
 
   @Override
+  protected void rename(TableName from, TableName to) throws Exception {
+    raw.alter_table(from.database(), from.table(), Definitions.named(rawTable(from), to));
+  }
+
+  @Override
   protected AtomicInteger inject(Fault fault, int times) {
     return wire.inject(fault, request -> request.contains("alter_table"), times);
   }
@@ -132,7 +139,7 @@ abstract class MetastoreContract extends CatalogContract {
     List<Integer> sizes = new ArrayList<>();
 
     open(Map.of("hive.metastore.batch.retrieve.max", "2"))
-        .partitions(hive.table().name(), page -> sizes.add(page.size()));
+        .partitions(hive.table(), page -> sizes.add(page.size()));
 
     assertThat(sizes).containsExactly(2, 2, 1);
   }
@@ -142,8 +149,9 @@ abstract class MetastoreContract extends CatalogContract {
     Entry hive = newHive();
     TableName name = hive.table().name();
     TableMetadata staged = Samples.stage(storage, hive.table());
-    Metastore other =
-        new Metastore(new MetastoreSettings(server.uri(), new StorageSettings(Map.of(), Map.of())));
+    MetastoreClient other =
+        new MetastoreClient(
+            new MetastoreSettings(server.uri(), new StorageSettings(Map.of(), Map.of())));
 
     try (TableLock held = TableLock.take(other, name)) {
       assertThatThrownBy(
@@ -177,8 +185,9 @@ abstract class MetastoreContract extends CatalogContract {
     assertThat(entry(RenameSwap.hiveSide(name)).table().managed()).isFalse();
     iceberg(name).updateProperties().set("a", "b").commit();
 
-    catalog.replacePartitions(hive, List.of(List.of(Samples.partition(hive.table(), "2"))));
-    catalog.restore(hive, hive.table(), pointer(name));
+    catalog.replacePartitions(
+        entry(hive.table().name()), hive, List.of(List.of(Samples.partition(hive.table(), "2"))));
+    catalog.rollBack(entry(name), hive, hive.table());
 
     assertThat(entry(name).table()).isEqualTo(hive.table());
     assertThat(Samples.partitions(catalog, name)).hasSize(1);
@@ -205,9 +214,65 @@ abstract class MetastoreContract extends CatalogContract {
     assertThat(catalog.tables(Samples.DATABASE)).contains(name);
     assertThat(pointer(name)).isEqualTo(staged.metadataFileLocation());
 
-    catalog.replacePartitions(hive, List.of());
+    catalog.replacePartitions(entry(hive.table().name()), hive, List.of());
     assertThat(raw.get_all_tables(Samples.DATABASE))
         .noneMatch(table -> table.startsWith(name.table() + "__"));
     assertThat(sourceFiles(hive)).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aTableSwappedByRenameCanBeRenamed(boolean rollBack) throws Exception {
+    Entry hive = newHive("1", "2");
+    TableName old = hive.table().name();
+    open(RENAME).cutOver(hive, Samples.stage(storage, hive.table()), Samples.MARKS);
+    TableName renamed = renameAndReuse(hive);
+    assertThat(days(renamed)).containsExactly("1", "2");
+
+    Entry expected = entry(renamed);
+    catalog.replacePartitions(
+        expected,
+        hive,
+        rollBack ? List.of(List.of(Samples.partition(hive.table(), "2"))) : List.of());
+    if (rollBack) {
+      catalog.rollBack(
+          expected,
+          hive,
+          Samples.at(hive.table(), renamed, hive.table().location(), Samples.LAYOUT));
+    }
+
+    assertThat(entry(renamed).table().iceberg()).isEqualTo(!rollBack);
+    assertThat(days(renamed)).isEqualTo(rollBack ? List.of("2") : List.of());
+    assertThat(days(old)).containsExactly("successor");
+    assertThat(raw.get_all_tables(Samples.DATABASE))
+        .noneMatch(
+            table ->
+                table.startsWith(old.table() + "__") || table.startsWith(renamed.table() + "__"));
+    assertThat(sourceFiles(hive)).isEqualTo(2);
+  }
+
+  @Test
+  void aRenamedTableNeverTakesItsSuccessorsHiveEntry() throws Exception {
+    Entry hive = newHive("1");
+    TableName old = hive.table().name();
+    open(RENAME).cutOver(hive, Samples.stage(storage, hive.table()), Samples.MARKS);
+    TableName renamed = renameAndReuse(hive);
+    Entry successor = entry(old);
+    TableMetadata staged = Samples.stage(storage, successor.table());
+    assertThatThrownBy(() -> open(RENAME).cutOver(successor, staged, Samples.MARKS))
+        .hasMessageContaining("belongs to an earlier table");
+    catalog.unregister(RenameSwap.hiveSide(old));
+    open(RENAME).cutOver(successor, staged, Samples.MARKS);
+
+    Entry expected = entry(renamed);
+    catalog.replacePartitions(expected, hive, List.of());
+    catalog.replacePartitions(
+        expected, hive, List.of(List.of(Samples.partition(hive.table(), "1"))));
+    catalog.rollBack(
+        expected, hive, Samples.at(hive.table(), renamed, hive.table().location(), Samples.LAYOUT));
+
+    assertThat(days(renamed)).containsExactly("1");
+    assertThat(days(old)).containsExactly("successor");
+    catalog.replacePartitions(entry(old), successor, List.of());
   }
 }

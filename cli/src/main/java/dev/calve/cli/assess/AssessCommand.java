@@ -1,15 +1,21 @@
 package dev.calve.cli.assess;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.calve.cli.backend.Backend;
-import dev.calve.cli.tables.TableCommand;
+import dev.calve.cli.command.ExitStatus;
+import dev.calve.cli.command.TableCommand;
 import dev.calve.core.CalveException;
+import dev.calve.core.Units;
+import dev.calve.core.policy.Policy;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
+import dev.calve.core.status.Kind;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.TableName;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.ProgressListener;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -38,7 +44,17 @@ public final class AssessCommand extends TableCommand {
   @Option(names = "--policy", paramLabel = "FILE", description = "Show what this policy would do.")
   private @Nullable Path policyFile;
 
+  @Option(
+      names = "--write-policy",
+      paramLabel = "FILE",
+      description = "Write the waves as a policy that only observes.")
+  private @Nullable Path wavePolicy;
+
+  private final Instant now = Instant.now();
   private @Nullable PolicyPreview preview;
+
+  /** The {@code --json} document. */
+  record Document(List<TableStatus> tables, @JsonUnwrapped WarehousePlan plan) {}
 
   @Override
   protected List<String> tables() {
@@ -49,7 +65,8 @@ public final class AssessCommand extends TableCommand {
   @Override
   protected void validate() {
     preview = policyFile == null ? null : PolicyPreview.read(policyFile);
-    for (Path file : Stream.of(html, csv).filter(Objects::nonNull).toList()) {
+    List<Path> files = Stream.of(html, csv, wavePolicy).filter(Objects::nonNull).toList();
+    for (Path file : files) {
       Path folder = file.toAbsolutePath().getParent();
       if (folder == null || Files.isDirectory(file)) {
         throw CalveException.usage("Cannot write %s: it is a folder.".formatted(file));
@@ -62,17 +79,43 @@ public final class AssessCommand extends TableCommand {
         throw CalveException.usage("Cannot write %s: permission denied.".formatted(file));
       }
     }
-    if (html != null && html.equals(csv)) {
-      throw CalveException.usage("--html and --csv name the same file.");
+    if (files.stream().map(f -> f.toAbsolutePath().normalize()).distinct().count() < files.size()) {
+      throw CalveException.usage("Two of --html, --csv and --write-policy name the same file.");
+    }
+    if (wavePolicy != null && policyFile != null) {
+      throw CalveException.usage("Give --policy to try a policy, or --write-policy, but not both.");
+    }
+    if (wavePolicy != null && WavePolicy.enforcedIn(wavePolicy)) {
+      throw CalveException.usage(
+          "%s is a policy with rules in force. Give --write-policy another file, or delete that one."
+              .formatted(wavePolicy));
     }
   }
 
+  /** A view that a glob took in blocks nothing. */
   @Override
-  protected TableStatus work(Backend backend, TableName table, Options options, Observer observer) {
+  protected ExitStatus exit(TableStatus result) {
+    return result.kind() == Kind.TABLE || namesExactly(result.table())
+        ? super.exit(result)
+        : ExitStatus.DONE;
+  }
+
+  @Override
+  protected Object document(List<TableStatus> results) {
+    return new Document(results, WarehousePlan.of(assessed(results)));
+  }
+
+  private List<AssessedTable> assessed(List<TableStatus> results) {
+    return AssessedTable.largestFirst(results, preview != null, now);
+  }
+
+  @Override
+  protected TableStatus work(
+      Backend backend, TableName table, Options options, ProgressListener listener) {
     if (preview != null) {
-      return preview.assess(backend, table, options, observer);
+      return preview.assess(backend, table, options, listener);
     }
-    return backend.run(Request.of(table, Action.ASSESS, options), observer);
+    return backend.run(Request.of(table, Action.ASSESS, options), listener);
   }
 
   @Override
@@ -82,23 +125,37 @@ public final class AssessCommand extends TableCommand {
 
   @Override
   protected List<String> summarise(List<TableStatus> results) {
-    return TextReport.lines(Assessed.largestFirst(results, preview != null), clients());
+    return TextReport.lines(assessed(results), clients());
   }
 
   @Override
   protected void save(List<TableStatus> results) {
-    List<Assessed> assessed = Assessed.largestFirst(results, preview != null);
+    List<AssessedTable> assessed = assessed(results);
+    if (wavePolicy != null) {
+      writePolicy(wavePolicy, WavePolicy.text(WarehousePlan.of(assessed), calve.options()));
+    }
     if (csv != null) {
       write(csv, CsvReport.text(assessed));
     }
     if (html != null) {
       String scope = tables.isEmpty() ? "the whole catalog" : String.join(", ", tables);
-      write(html, HtmlReport.text(scope, Instant.now(), assessed, clients()));
+      write(html, HtmlReport.text(scope, now, assessed, clients()));
+    }
+  }
+
+  private void writePolicy(Path file, String text) {
+    write(file, text);
+    if (text.getBytes(StandardCharsets.UTF_8).length > Policy.MAX_BYTES) {
+      calve
+          .terminal()
+          .warn(
+              "The service reads a policy of up to %s. Replace names with globs, or assess fewer databases at once."
+                  .formatted(Units.bytes(Policy.MAX_BYTES)));
     }
   }
 
   private List<ClientSettings> clients() {
-    return ClientSettings.of(calve.connection().catalog(calve.environment()));
+    return ClientSettings.of(calve.backendOptions().catalog(calve.environment()));
   }
 
   private void write(Path file, String text) {

@@ -1,5 +1,7 @@
 package dev.calve.cli.assess;
 
+import dev.calve.core.settings.CalveSettings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -8,20 +10,41 @@ record ClientSettings(String engine, String advice, List<String> settings) {
   static final String HEADING =
       "Before a cut-over, every reader and writer must be ready for Iceberg";
 
+  boolean anySetting() {
+    return !settings.isEmpty();
+  }
+
+  /** The lines for {@code spark-defaults.conf}. */
+  static ClientSettings spark(Optional<String> catalog) {
+    boolean glue = catalog.filter("glue"::equalsIgnoreCase).isPresent();
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                "spark.jars "
+                    + CalveSettings.EXTENSION_JAR
+                        .fromLauncher()
+                        .orElse("/path/to/calve-extension.jar"),
+                "spark.sql.extensions dev.calve.extension.CalveExtensions,org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+                "spark.sql.catalog.spark_catalog dev.calve.extension.CalveSessionCatalog",
+                "spark.sql.catalog.spark_catalog.type " + (glue ? "glue" : "hive"),
+                "spark.sql.iceberg.check-ordering false"));
+    catalog
+        .filter(uri -> uri.startsWith("thrift://"))
+        .ifPresent(uri -> lines.add("spark.hadoop.hive.metastore.uris " + uri));
+    return new ClientSettings(
+        "Spark",
+        "Add iceberg-spark-runtime%s to the class path, and these lines to spark-defaults.conf. Jobs then run unchanged on both sides of a cut-over."
+            .formatted(glue ? " and iceberg-aws-bundle" : ""),
+        lines);
+  }
+
   /** The settings for a catalog's URI; for either kind of catalog if it is not known. */
   static List<ClientSettings> of(Optional<String> catalog) {
     boolean glue = catalog.filter("glue"::equalsIgnoreCase).isPresent();
     String uri = catalog.orElse("thrift://HOST:PORT");
-    String prefix = "spark.sql.catalog.spark_catalog";
+
     return List.of(
-        new ClientSettings(
-            "Spark",
-            "Add iceberg-spark-runtime%s to the class path. Hive and Iceberg tables then answer under the same names."
-                .formatted(glue ? " and iceberg-aws-bundle" : ""),
-            List.of(
-                "spark.sql.extensions=org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
-                prefix + "=org.apache.iceberg.spark.SparkSessionCatalog",
-                prefix + ".type=" + (glue ? "glue" : "hive"))),
+        spark(catalog),
         new ClientSettings(
             "Trino",
             "Add an Iceberg catalog, and let the Hive catalog redirect to it, so that queries keep their names.",

@@ -10,14 +10,16 @@ import dev.calve.core.finding.Finding;
 import dev.calve.core.policy.Decision;
 import dev.calve.core.policy.Policy;
 import dev.calve.core.policy.Rule;
+import dev.calve.core.policy.Standing;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
+import dev.calve.core.status.MirrorStatus;
 import dev.calve.core.status.Plan;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.TableName;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.ProgressListener;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,12 +43,12 @@ record PolicyPreview(Policy policy) {
   }
 
   /** The assessment under the matching rule's options, with the decision as its summary. */
-  TableStatus assess(Backend backend, TableName table, Options given, Observer observer) {
+  TableStatus assess(Backend backend, TableName table, Options given, ProgressListener listener) {
     HiveTable entry = backend.describe(table);
     Optional<Rule> rule = policy.ruleFor(table);
     Options options = rule.map(Rule::options).orElse(given);
     TableStatus now = backend.status(table, options);
-    TableStatus assessed = backend.run(Request.of(table, Action.ASSESS, options), observer);
+    TableStatus assessed = backend.run(Request.of(table, Action.ASSESS, options), listener);
     Instant lastWrite =
         Optional.ofNullable(assessed.plan()).map(Plan::lastWrite).orElse(Instant.EPOCH);
     boolean lateFiles = now.findings().stream().anyMatch(f -> f.code() == Code.LATE_FILES);
@@ -54,13 +56,20 @@ record PolicyPreview(Policy policy) {
     List<TableStatus> tried = new ArrayList<>(List.of(assessed));
     Function<Request, TableStatus> dryRun =
         request -> {
-          tried.add(0, backend.run(request, observer));
+          tried.add(0, backend.run(request, listener));
           return tried.get(0);
         };
     Decision decision =
         Decision.decide(
             policy,
-            new Decision.Seen(entry, now.phase(), lateFiles, () -> lastWrite, dryRun),
+            new Decision.TableFacts(
+                entry,
+                now.phase(),
+                lateFiles,
+                MirrorStatus.current(now.mirror()),
+                () -> lastWrite,
+                dryRun,
+                Standing.unknown(Instant.now())),
             Instant.now());
 
     TableStatus result = tried.get(0);

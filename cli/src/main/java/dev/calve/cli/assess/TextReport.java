@@ -10,19 +10,23 @@ import dev.calve.core.status.Plan;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The assessment for a terminal. */
 final class TextReport {
+  private static final int NAMED = 10;
+
   private TextReport() {}
 
   /** The gravest first. A finding that many tables share word for word is shown once. */
-  private static List<String> findings(List<Assessed> tables) {
+  private static List<String> findings(List<AssessedTable> tables) {
     Map<Finding, List<String>> shared = new LinkedHashMap<>();
-    for (Assessed table : tables) {
+    for (AssessedTable table : tables) {
       table
-          .status()
           .findings()
           .forEach(f -> shared.computeIfAbsent(f, unused -> new ArrayList<>()).add(table.name()));
     }
@@ -34,7 +38,7 @@ final class TextReport {
     return lines;
   }
 
-  static List<String> lines(List<Assessed> tables, List<ClientSettings> clients) {
+  static List<String> lines(List<AssessedTable> tables, List<ClientSettings> clients) {
     TextTable overview =
         new TextTable()
             .alignRight(3, 4, 5, 6, 7)
@@ -48,7 +52,7 @@ final class TextReport {
                 "TO REWRITE",
                 "TIME",
                 "LAST WRITE");
-    for (Assessed table : tables) {
+    for (AssessedTable table : tables) {
       Plan plan = table.plan();
       if (table.status().plan() == null) {
         overview.row(table.name(), table.readiness().label(), "-", "-", "-", "-", "-");
@@ -57,10 +61,10 @@ final class TextReport {
             table.name(),
             table.readiness().label(),
             plan.strategy().label(),
-            TextTable.number(plan.partitions()),
-            TextTable.number(plan.files()),
-            Units.bytes(plan.bytes()),
-            Units.bytes(plan.bytesToRewrite()),
+            table.partitions(),
+            table.files(),
+            table.size(),
+            Units.bytes(table.summary().bytesToRewrite()),
             table.time(),
             table.lastWrite());
       }
@@ -83,7 +87,7 @@ final class TextReport {
     }
     lines.add("");
     TextTable totals = new TextTable();
-    Assessed.Group.of(tables)
+    AssessedTable.Group.of(tables)
         .forEach(
             group ->
                 totals.row(
@@ -91,6 +95,34 @@ final class TextReport {
                     Units.count(group.tables().size(), "table"),
                     group.size()));
     lines.addAll(totals.lines(""));
+    if (tables.size() > 1) {
+      WarehousePlan plan = WarehousePlan.of(tables);
+      plan.sheets().forEach(sheet -> lines.addAll(sheet(sheet)));
+      plan.waves().forEach(wave -> lines.addAll(wave(wave)));
+    }
     return lines;
+  }
+
+  private static List<String> sheet(WarehousePlan.Sheet sheet) {
+    TextTable text =
+        new TextTable()
+            .alignRight(
+                IntStream.rangeClosed(1, sheet.headers().size()).boxed().toArray(Integer[]::new))
+            .row(
+                Stream.concat(Stream.of(sheet.key()), sheet.headers().stream())
+                    .map(header -> header.toUpperCase(Locale.ROOT))
+                    .toArray(String[]::new));
+    for (WarehousePlan.Sheet.Row row : sheet.rows()) {
+      text.row(Stream.concat(Stream.of(row.name()), row.cells().stream()).toArray(String[]::new));
+    }
+    return Stream.concat(Stream.of(""), text.lines("").stream()).toList();
+  }
+
+  private static List<String> wave(WarehousePlan.WaveRow wave) {
+    return List.of(
+        "",
+        wave.heading() + ". " + wave.figures(),
+        "  " + wave.proposal().reason(),
+        "  " + Units.some(wave.names(), NAMED));
   }
 }

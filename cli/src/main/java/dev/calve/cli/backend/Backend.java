@@ -7,7 +7,7 @@ import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.TableName;
 import dev.calve.core.table.TablePattern;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.ProgressListener;
 import java.util.List;
 
 /** Carries out the commands' requests. Safe for use by many threads. */
@@ -26,7 +26,7 @@ public interface Backend extends AutoCloseable {
   }
 
   /** Returns when the request has ended. Interrupting the thread cancels it. */
-  TableStatus run(Request request, Observer observer);
+  TableStatus run(Request request, ProgressListener listener);
 
   @Override
   void close();

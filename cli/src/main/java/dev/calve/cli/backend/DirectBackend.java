@@ -3,24 +3,26 @@ package dev.calve.cli.backend;
 import dev.calve.core.CalveException;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
+import dev.calve.core.settings.CalveSettings;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.TableName;
 import dev.calve.core.table.TablePattern;
-import dev.calve.engine.Engine;
-import dev.calve.engine.EngineSettings;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.Engine;
+import dev.calve.engine.api.EngineSettings;
+import dev.calve.engine.api.ProgressListener;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.commons.io.FileUtils;
 
 /** Runs the engine in this process. Its logs are kept only if something failed. */
-final class DirectBackend implements Backend {
-  private static final String CATALOG_NAME = "default";
+public final class DirectBackend implements Backend {
+  private static final String CATALOG_NAME = CalveSettings.CATALOG_NAME.in(Map.of());
 
   private final Engine engine;
   private final Path workDir;
@@ -31,7 +33,7 @@ final class DirectBackend implements Backend {
     this.workDir = workDir;
   }
 
-  static Backend open(
+  public static Backend open(
       String catalog,
       Map<String, String> conf,
       Map<String, String> environment,
@@ -47,7 +49,7 @@ final class DirectBackend implements Backend {
           engines.apply(new EngineSettings(CATALOG_NAME, catalog, conf, environment, workDir)),
           workDir);
     } catch (RuntimeException e) {
-      WorkFolders.remove(workDir);
+      FileUtils.deleteQuietly(workDir.toFile());
       throw e;
     }
   }
@@ -59,8 +61,7 @@ final class DirectBackend implements Backend {
 
   @Override
   public List<TableName> resolve(TablePattern pattern) {
-    // The request itself looks an exact name up, and knows the root under which a dropped table's
-    // record lies.
+    // An exact name is not looked up here: a request with --root can find a dropped table's record.
     return pattern.exact().map(List::of).orElseGet(() -> engine.resolve(pattern));
   }
 
@@ -77,10 +78,10 @@ final class DirectBackend implements Backend {
   }
 
   @Override
-  public TableStatus run(Request request, Observer observer) {
+  public TableStatus run(Request request, ProgressListener listener) {
     boolean ended = false;
     try {
-      TableStatus status = engine.run(request, observer);
+      TableStatus status = engine.run(request, listener);
       ended = status.phase() != Phase.FAILED;
       return status;
     } finally {
@@ -94,7 +95,7 @@ final class DirectBackend implements Backend {
   public void close() {
     engine.close();
     if (!failed) {
-      WorkFolders.remove(workDir);
+      FileUtils.deleteQuietly(workDir.toFile());
     }
   }
 }

@@ -1,4 +1,4 @@
-/** Where requests are carried out. */
+/** Carries out requests, with the engine in this process or through a running service. */
 @NullMarked
 package dev.calve.cli.backend;
 

@@ -1,21 +1,23 @@
 package dev.calve.cli.doctor;
 
-import dev.calve.cli.Calve;
-import dev.calve.cli.Exit;
-import dev.calve.cli.backend.WorkFolders;
+import dev.calve.cli.command.ExitStatus;
+import dev.calve.cli.command.RootCommand;
 import dev.calve.core.CalveException;
+import dev.calve.core.settings.CalveSettings;
 import dev.calve.core.table.TablePattern;
-import dev.calve.engine.EngineSettings;
 import dev.calve.engine.doctor.Check;
 import dev.calve.engine.doctor.Doctor;
+import dev.calve.engine.settings.ServiceConf;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,7 +30,7 @@ import picocli.CommandLine.ParentCommand;
     description = "Check the catalog, storage, Kafka and the job runner, and say what to fix.")
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 public final class DoctorCommand implements Callable<Integer> {
-  @ParentCommand private Calve calve;
+  @ParentCommand private RootCommand calve;
 
   @Parameters(
       arity = "0..1",
@@ -44,16 +46,16 @@ public final class DoctorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    ServiceSettings given = ServiceSettings.read(calve.environment(), calve.connection().conf());
-    String catalog =
-        calve
-            .connection()
-            .catalog(calve.environment())
-            .or(() -> given.find("calve.catalog"))
-            .orElseThrow(
-                () ->
-                    CalveException.usage(
-                        "doctor runs where calve works, and needs --catalog thrift://HOST:PORT or --catalog glue."));
+    Map<String, String> conf =
+        ServiceConf.read(
+            calve.environment(),
+            System.getProperties(),
+            calve.backendOptions().serviceConf(calve.environment()),
+            calve.terminal()::warn);
+    if (CalveSettings.CATALOG.find(conf).isEmpty()) {
+      throw CalveException.usage(
+          "doctor runs where calve works, and needs --catalog thrift://HOST:PORT or --catalog glue.");
+    }
     TablePattern tables = TablePattern.parse(table);
     List<Check> checks = new ArrayList<>();
     Consumer<Check> report =
@@ -70,15 +72,15 @@ public final class DoctorCommand implements Callable<Integer> {
 
     report.accept(
         Optional.ofNullable(kafka)
-            .or(() -> given.find("calve.kafka"))
-            .map(servers -> KafkaCheck.run(servers, given))
+            .or(() -> CalveSettings.KAFKA.find(conf))
+            .map(servers -> KafkaCheck.run(servers, conf))
             .orElse(
                 Check.skipped(
                     "kafka",
                     "No --kafka was given. Only the service's events and statuses need it.")));
     Path workDir = Files.createTempDirectory("calve-");
     Doctor.examine(
-        new EngineSettings("default", catalog, given.forEngine(), calve.environment(), workDir),
+        ServiceConf.forEngine(conf, calve.environment(), workDir),
         tables,
         calve.options().root(),
         report);
@@ -87,9 +89,9 @@ public final class DoctorCommand implements Callable<Integer> {
       calve.terminal().json(new Report(checks));
     }
     if (checks.stream().anyMatch(check -> check.outcome() == Check.Outcome.FAILED)) {
-      return Exit.FAILED.status();
+      return ExitStatus.FAILED.status();
     }
-    WorkFolders.remove(workDir);
-    return Exit.DONE.status();
+    FileUtils.deleteQuietly(workDir.toFile());
+    return ExitStatus.DONE.status();
   }
 }

@@ -1,7 +1,9 @@
 package dev.calve.cli.doctor;
 
 import dev.calve.core.CalveException;
+import dev.calve.core.settings.CalveSettings;
 import dev.calve.engine.doctor.Check;
+import dev.calve.engine.settings.ServiceConf;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -15,7 +17,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 final class KafkaCheck {
   private KafkaCheck() {}
 
-  static Check run(String servers, ServiceSettings settings) {
+  static Check run(String servers, Map<String, String> conf) {
     return Check.run(
         "kafka",
         "Check the address, and the TLS and SASL settings under calve.kafka.client.",
@@ -29,13 +31,16 @@ final class KafkaCheck {
                       10_000,
                       "enable.metrics.push",
                       false));
-          config.putAll(settings.kafkaClient());
+          config.putAll(ServiceConf.kafkaClient(conf));
           config.put("bootstrap.servers", servers);
           try (Admin admin = Admin.create(config)) {
             Set<String> existing = admin.listTopics().names().get();
             String missing =
-                Stream.of("events", "status", "dead-letters")
-                    .map(topic -> settings.find("calve.topics." + topic).orElse("calve." + topic))
+                Stream.of(
+                        CalveSettings.EVENTS_TOPIC,
+                        CalveSettings.STATUS_TOPIC,
+                        CalveSettings.DEAD_LETTER_TOPIC)
+                    .map(topic -> topic.in(conf))
                     .filter(topic -> !existing.contains(topic))
                     .collect(Collectors.joining(", "));
             return servers

@@ -1,6 +1,6 @@
 package dev.calve.cli.evolve;
 
-import dev.calve.cli.tables.ActionCommand;
+import dev.calve.cli.command.ActionCommand;
 import dev.calve.cli.terminal.StatusText;
 import dev.calve.core.evolve.Evolution;
 import dev.calve.core.finding.Code;
@@ -80,11 +80,6 @@ public final class EvolveCommand extends ActionCommand {
 
   @Override
   protected List<String> describe(TableStatus result) {
-    // The conversion's own warnings are no news here.
-    return StatusText.outcome(
-        result.withFindings(
-            result.findings().stream()
-                .filter(f -> f.blocks() || f.code() == Code.PARTITION_OVERWRITES)
-                .toList()));
+    return StatusText.outcomeWithBlockers(result, Code.PARTITION_OVERWRITES);
   }
 }

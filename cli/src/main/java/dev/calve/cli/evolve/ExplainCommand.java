@@ -1,7 +1,7 @@
 package dev.calve.cli.evolve;
 
-import dev.calve.cli.Exit;
-import dev.calve.cli.tables.ActionCommand;
+import dev.calve.cli.command.ActionCommand;
+import dev.calve.cli.command.ExitStatus;
 import dev.calve.cli.terminal.StatusText;
 import dev.calve.cli.terminal.TextTable;
 import dev.calve.core.Units;
@@ -43,7 +43,7 @@ public final class ExplainCommand extends ActionCommand {
 
   @Override
   protected void validate() {
-    select.forEach(ColumnPath::parse);
+    new Query(select, where).checked().select().forEach(ColumnPath::parse);
   }
 
   @Override
@@ -52,8 +52,8 @@ public final class ExplainCommand extends ActionCommand {
   }
 
   @Override
-  protected Exit exit(TableStatus result) {
-    return result.explanation() != null ? Exit.DONE : super.exit(result);
+  protected ExitStatus exit(TableStatus result) {
+    return result.explanation() != null ? ExitStatus.DONE : super.exit(result);
   }
 
   @Override

@@ -1,4 +1,4 @@
-/** The commands that change an Iceberg table's layout, and show what that gained. */
+/** The commands evolve and explain. */
 @NullMarked
 package dev.calve.cli.evolve;
 

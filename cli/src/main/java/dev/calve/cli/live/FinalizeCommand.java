@@ -1,6 +1,6 @@
 package dev.calve.cli.live;
 
-import dev.calve.cli.tables.ActionCommand;
+import dev.calve.cli.command.ActionCommand;
 import dev.calve.core.CalveException;
 import dev.calve.core.request.Action;
 import dev.calve.core.table.TablePattern;

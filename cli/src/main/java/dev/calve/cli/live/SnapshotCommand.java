@@ -1,10 +1,10 @@
 package dev.calve.cli.live;
 
-import dev.calve.cli.tables.ActionCommand;
+import dev.calve.cli.command.ActionCommand;
 import dev.calve.core.CalveException;
 import dev.calve.core.evolve.Evolution;
 import dev.calve.core.request.Action;
-import dev.calve.core.request.Lifecycle;
+import dev.calve.core.request.LifecycleOptions;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.table.TableName;
@@ -48,7 +48,7 @@ public final class SnapshotCommand extends ActionCommand {
   @Override
   protected Request request(TableName table, Options options) {
     return super.request(table, options)
-        .withLifecycle(new Lifecycle(as, false, false))
+        .withLifecycle(new LifecycleOptions(as, false, false))
         .withEvolution(layout());
   }
 }

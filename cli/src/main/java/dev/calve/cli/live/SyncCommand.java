@@ -1,8 +1,8 @@
 package dev.calve.cli.live;
 
-import dev.calve.cli.tables.ActionCommand;
+import dev.calve.cli.command.ActionCommand;
 import dev.calve.core.request.Action;
-import dev.calve.core.request.Lifecycle;
+import dev.calve.core.request.LifecycleOptions;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.table.TableName;
@@ -22,6 +22,7 @@ public final class SyncCommand extends ActionCommand {
 
   @Override
   protected Request request(TableName table, Options options) {
-    return super.request(table, options).withLifecycle(new Lifecycle(null, dropMissing, false));
+    return super.request(table, options)
+        .withLifecycle(new LifecycleOptions(null, dropMissing, false));
   }
 }

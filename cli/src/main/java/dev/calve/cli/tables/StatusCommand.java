@@ -1,37 +1,52 @@
 package dev.calve.cli.tables;
 
-import dev.calve.cli.Exit;
 import dev.calve.cli.backend.Backend;
+import dev.calve.cli.command.ExitStatus;
+import dev.calve.cli.command.TableCommand;
 import dev.calve.cli.terminal.StatusText;
 import dev.calve.cli.terminal.TextTable;
 import dev.calve.core.finding.Code;
-import dev.calve.core.finding.Severity;
 import dev.calve.core.request.Options;
+import dev.calve.core.status.Kind;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.TableName;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.ProgressListener;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Tables that are named are shown in full; a glob gets a line for each. */
+/** Shows named tables in full, and the tables of a glob in a line each. */
 @Command(name = "status", description = "Show phase, findings, evidence and history.")
 public final class StatusCommand extends TableCommand {
-  /** Outstanding whatever their severity. */
-  private static final Set<Code> LATE_OR_MISSING =
-      Set.of(Code.LATE_FILES, Code.LATE_OVERWRITE, Code.MISSING_FILES);
+  /** The findings that fail {@code --check} even where they are no blockers. */
+  private static final Set<Code> WRONG_ROWS =
+      Set.of(
+          Code.LATE_FILES,
+          Code.LATE_OVERWRITE,
+          Code.MISSING_FILES,
+          Code.MOST_DATA_REMOVED,
+          Code.PARTITION_DOUBLED);
 
   @Parameters(paramLabel = "TABLE", arity = "0..*", description = TABLE_HELP + " Default: all.")
   private List<String> tables = new ArrayList<>();
 
   @Option(
       names = "--check",
-      description = "Exit with 3 while a blocker, or late or missing files, are outstanding.")
+      description =
+          "Exit with 3 while a blocker, late or missing files, or a suspect overwrite are outstanding.")
   private boolean check;
+
+  @Mixin private StatusFilter filter = new StatusFilter();
+
+  @Override
+  protected boolean selects(TableStatus result) {
+    return filter.matches(result);
+  }
 
   @Override
   protected List<String> tables() {
@@ -39,16 +54,17 @@ public final class StatusCommand extends TableCommand {
   }
 
   @Override
-  protected TableStatus work(Backend backend, TableName table, Options options, Observer observer) {
+  protected TableStatus work(
+      Backend backend, TableName table, Options options, ProgressListener listener) {
     return backend.status(table, options);
   }
 
   @Override
-  protected Exit exit(TableStatus result) {
+  protected ExitStatus exit(TableStatus result) {
     boolean outstanding =
-        Exit.of(result) != Exit.DONE
-            || result.findings().stream().anyMatch(f -> LATE_OR_MISSING.contains(f.code()));
-    return check && outstanding ? Exit.BLOCKED : Exit.DONE;
+        ExitStatus.of(result) != ExitStatus.DONE
+            || result.findings().stream().anyMatch(f -> WRONG_ROWS.contains(f.code()));
+    return check && outstanding ? ExitStatus.BLOCKED : ExitStatus.DONE;
   }
 
   @Override
@@ -58,6 +74,9 @@ public final class StatusCommand extends TableCommand {
 
   @Override
   protected List<String> summarise(List<TableStatus> results) {
+    if (results.isEmpty()) {
+      return List.of("No table matches the filters.");
+    }
     if (!namesGlob()) {
       return List.of();
     }
@@ -66,19 +85,14 @@ public final class StatusCommand extends TableCommand {
       overview.row(
           status.table().toString(),
           status.phase().label(),
-          status.format(),
+          status.kind() == Kind.TABLE ? status.format() : status.kind().label(),
           Objects.requireNonNullElse(status.owner(), "-"),
           StatusText.codes(status));
     }
     List<String> lines = overview.lines("");
-    for (TableStatus status : results) {
-      if (status.findings().stream().anyMatch(f -> f.severity() != Severity.INFO)) {
-        lines.add("");
-        lines.addAll(StatusText.outcome(status));
-      }
-    }
-    lines.add("");
-    lines.add(StatusText.tally(results));
+    boolean anyFinding = results.stream().anyMatch(status -> !status.findings().isEmpty());
+    lines.add(
+        StatusText.tally(results) + (anyFinding ? " calve status TABLE explains a finding." : ""));
     return lines;
   }
 }

@@ -1,5 +1,6 @@
 package dev.calve.cli.tables;
 
+import dev.calve.cli.command.ActionCommand;
 import dev.calve.core.request.Action;
 import picocli.CommandLine.Command;
 

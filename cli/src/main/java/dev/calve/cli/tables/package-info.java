@@ -1,4 +1,4 @@
-/** The commands that work table by table. */
+/** The commands migrate, verify and status. */
 @NullMarked
 package dev.calve.cli.tables;
 

@@ -4,7 +4,7 @@ import dev.calve.core.Units;
 import dev.calve.core.status.Progress;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.TableName;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.ProgressListener;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -30,8 +30,8 @@ public final class ProgressMeter implements AutoCloseable {
     this.shown = started;
   }
 
-  public Observer observe(TableName table) {
-    return new Observer() {
+  public ProgressListener observe(TableName table) {
+    return new ProgressListener() {
       private Progress first = new Progress("", 0, 0);
       private Instant since = started;
 

@@ -1,11 +1,16 @@
 package dev.calve.cli.terminal;
 
 import dev.calve.core.Units;
+import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
+import dev.calve.core.status.Client;
 import dev.calve.core.status.Evidence;
+import dev.calve.core.status.Kind;
+import dev.calve.core.status.MirrorStatus;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.Plan;
 import dev.calve.core.status.TableStatus;
+import dev.calve.core.table.TableName;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -21,7 +26,7 @@ public final class StatusText {
 
   private StatusText() {}
 
-  /** What a request came to: the phase, the summary and the findings. */
+  /** A request's result: the phase, the summary and the findings. */
   public static List<String> outcome(TableStatus status) {
     List<String> lines = new ArrayList<>();
     String summary = status.summary();
@@ -33,6 +38,15 @@ public final class StatusText {
             + (summary == null || repeated ? "" : ". " + summary));
     lines.addAll(findings(status.findings()));
     return lines;
+  }
+
+  /** The same with only the blockers and these codes: the conversion's own warnings are no news. */
+  public static List<String> outcomeWithBlockers(TableStatus status, Code... alsoShown) {
+    return outcome(
+        status.withFindings(
+            status.findings().stream()
+                .filter(finding -> finding.blocks() || List.of(alsoShown).contains(finding.code()))
+                .toList()));
   }
 
   public static List<String> findings(List<Finding> findings) {
@@ -48,7 +62,7 @@ public final class StatusText {
     return lines;
   }
 
-  /** The files' fate, and each column's type before and after. */
+  /** How many files are referenced or rewritten, and each column's type before and after. */
   public static List<String> plan(TableStatus status) {
     Plan plan = status.plan();
     if (plan == null) {
@@ -77,11 +91,56 @@ public final class StatusText {
                     ? ""
                     : "; about " + Units.span(plan.estimatedSeconds())));
     if (!plan.columns().isEmpty()) {
-      TextTable columns = new TextTable().row("COLUMN", "HIVE", "ICEBERG");
-      plan.columns().forEach(c -> columns.row(c.name(), c.hiveType(), c.icebergType()));
+      TextTable columns = new TextTable().row("COLUMN", "HIVE", "ICEBERG", "SPARK", "TRINO");
+      plan.columns()
+          .forEach(
+              c ->
+                  columns.row(
+                      c.name(), c.hiveType(), c.icebergType(), c.sparkType(), c.trinoType()));
       lines.addAll(columns.lines(INDENT + INDENT));
     }
+    lines.addAll(views(status));
     return lines;
+  }
+
+  private static List<String> views(TableStatus status) {
+    return status.views() == null
+        ? List.of()
+        : List.of(
+            status.views().stream()
+                .map(TableName::toString)
+                .collect(Collectors.joining(", ", INDENT + "Views: ", ".")));
+  }
+
+  private static List<String> clients(TableStatus status) {
+    if (status.clients() == null) {
+      return List.of();
+    }
+    if (status.clients().isEmpty()) {
+      return List.of(INDENT + "Readers and writers: none has been seen.");
+    }
+    TextTable clients = new TextTable().row("JOB", "ROLE", "LAST SEEN", "READY FOR ICEBERG");
+    for (Client client : status.clients()) {
+      clients.row(
+          client.namespace() + "/" + client.job(),
+          client.role().label(),
+          time(client.lastSeen()),
+          client.ready().label() + ". " + client.reason());
+    }
+    List<String> lines = new ArrayList<>(List.of(INDENT + "Readers and writers:"));
+    lines.addAll(clients.lines(INDENT + INDENT));
+    return lines;
+  }
+
+  private static String mirror(MirrorStatus mirror) {
+    return "%sMirror: %s, %s."
+        .formatted(
+            INDENT,
+            mirror.table(),
+            mirror.behindSince() == null
+                ? "up to date"
+                : "behind since %s (%s)"
+                    .formatted(time(mirror.behindSince()), Units.span(mirror.lagSeconds())));
   }
 
   public static List<String> evidence(TableStatus status) {
@@ -98,14 +157,17 @@ public final class StatusText {
                 Units.count(evidence.rows(), "row"),
                 Units.count(evidence.files(), "file"),
                 Units.count(evidence.partitions(), "partition")),
-        "%sCompared %s in %s of %s, with %s. Checksum %s."
+        "%sCompared %s in %s of %s, with %s. Checksum %s.%s"
             .formatted(
                 INDENT + INDENT,
                 Units.count(evidence.rowsCompared(), "row"),
                 Units.count(evidence.filesCompared(), "file"),
                 Units.count(evidence.shapes(), "shape"),
                 Units.count(evidence.filteredReads(), "filtered read"),
-                evidence.checksum()));
+                evidence.checksum(),
+                evidence.readers().isEmpty()
+                    ? ""
+                    : " The source was read by: " + String.join("; ", evidence.readers()) + "."));
   }
 
   /** All that is known of a table, but for its columns. */
@@ -118,6 +180,11 @@ public final class StatusText {
                 status.format(),
                 Objects.requireNonNullElse(status.owner(), "none"),
                 status.canRollBack() ? "yes" : "no"));
+    lines.addAll(views(status));
+    if (status.mirror() != null) {
+      lines.add(mirror(status.mirror()));
+    }
+    lines.addAll(clients(status));
     lines.addAll(evidence(status));
     if (!status.history().isEmpty()) {
       TextTable history = new TextTable();
@@ -136,13 +203,21 @@ public final class StatusText {
         .collect(Collectors.joining(" "));
   }
 
-  /** As in "12 tables: 10 converted, 2 blocked." */
+  /** As in "12 tables: 10 converted, 1 blocked, 1 view." */
   public static String tally(List<TableStatus> statuses) {
     Map<Phase, Integer> phases = new EnumMap<>(Phase.class);
-    statuses.forEach(status -> phases.merge(status.phase(), 1, Integer::sum));
-    return phases.entrySet().stream()
-        .map(phase -> TextTable.number(phase.getValue()) + " " + phase.getKey().label())
-        .collect(Collectors.joining(", ", Units.count(statuses.size(), "table") + ": ", "."));
+    Map<Kind, Integer> others = new EnumMap<>(Kind.class);
+    for (TableStatus status : statuses) {
+      if (status.kind() == Kind.TABLE) {
+        phases.merge(status.phase(), 1, Integer::sum);
+      } else {
+        others.merge(status.kind(), 1, Integer::sum);
+      }
+    }
+    List<String> parts = new ArrayList<>();
+    phases.forEach((phase, count) -> parts.add(TextTable.number(count) + " " + phase.label()));
+    others.forEach((kind, count) -> parts.add(Units.count(count, kind.label())));
+    return Units.count(statuses.size(), "table") + ": " + String.join(", ", parts) + ".";
   }
 
   public static String time(Instant instant) {

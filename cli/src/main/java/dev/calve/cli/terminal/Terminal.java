@@ -40,7 +40,7 @@ public final class Terminal {
     print(List.of(line));
   }
 
-  /** Lines of the result, kept together. */
+  /** Prints lines of the result, with no other thread's lines between them. */
   public synchronized void print(List<String> lines) {
     clear();
     lines.forEach(line -> out.println(printable(line).stripTrailing()));
@@ -66,6 +66,10 @@ public final class Terminal {
     clear();
     err.println(printable(line));
     err.flush();
+  }
+
+  public void warn(String message) {
+    note("calve: warning: " + message);
   }
 
   public void error(String message) {
@@ -94,7 +98,9 @@ public final class Terminal {
     }
   }
 
-  /** Names and messages come from the warehouse, and must not steer the terminal. */
+  /**
+   * Removes control characters: names and messages come from the warehouse, and are not trusted.
+   */
   private static String printable(String text) {
     return text.replaceAll("\\p{Cc}", " ");
   }

@@ -39,9 +39,9 @@ class AssessCommandTest {
                   .withPlan(plan(Plan.Strategy.REWRITE, 3 << 20, 1 << 20)))
           .with(
               status(
-                  "sales.view",
+                  "sales.txn",
                   Phase.BLOCKED,
-                  Finding.blocker(Code.VIEW, ODD, "Convert its tables.")))
+                  Finding.blocker(Code.TRANSACTIONAL, ODD, "Convert its tables.")))
           .with(status("sales.done", Phase.CONVERTED))
           .with(
               "sales.worn",
@@ -61,13 +61,23 @@ class AssessCommandTest {
             "sales.large", "sales.text", "sales.small", "Remedy: Convert its tables.")
         .containsPattern("Needs a rewrite: +1 table +3 MiB, of which 1 MiB to rewrite, about 2m 5s")
         .contains(
-            "spark_catalog.type=hive",
+            "spark_catalog.type hive",
             "hive.metastore.uri=thrift://127.0.0.1:9083",
             "Hive:",
             "Athena:");
     assertThat(engine.requests).allMatch(request -> request.action() == Action.ASSESS);
     assertThat(engine.calve("assess", "--catalog", "glue").out())
-        .contains("spark_catalog.type=glue", "iceberg.catalog.type=glue");
+        .contains("spark_catalog.type glue", "iceberg.catalog.type=glue");
+  }
+
+  @Test
+  void sparkDefaultsPrintsTheSameLinesAndAsksNoEngine() {
+    List<String> lines = engine.calve("spark-defaults").out().lines().toList();
+    assertThat(engine.requests).isEmpty();
+    assertThat(lines)
+        .allMatch(line -> line.matches("spark\\.\\S+ \\S+"))
+        .anyMatch(line -> line.matches("spark.jars .*calve-extension.jar"));
+    assertThat(engine.calve("assess").out().lines().map(String::strip)).containsSequence(lines);
   }
 
   @Test

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.calve.core.status.Progress;
 import dev.calve.core.table.TableName;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.ProgressListener;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Instant;
@@ -18,10 +18,11 @@ class ProgressMeterTest {
 
   @Test
   void aStepShowsItsRateAndTimeLeftWithoutFloodingALog() {
-    Observer observer = new ProgressMeter(terminal, () -> now, 1).observe(TableName.parse("a.b"));
+    ProgressListener listener =
+        new ProgressMeter(terminal, () -> now, 1).observe(TableName.parse("a.b"));
     for (int second = 0; second < 8; second++) {
       now = Instant.ofEpochSecond(second);
-      observer.progress(new Progress("inspecting files", second * 100L, 10_000));
+      listener.progress(new Progress("inspecting files", second * 100L, 10_000));
     }
     assertThat(err.toString().lines())
         .containsExactly(

@@ -18,6 +18,7 @@ public record JobView(
     @Nullable String request,
     TableName table,
     String action,
+    boolean dryRun,
     JobState state,
     int attempts,
     @Nullable Instant startedAt,

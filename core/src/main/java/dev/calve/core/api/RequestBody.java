@@ -1,14 +1,17 @@
 package dev.calve.core.api;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.calve.core.CalveException;
+import dev.calve.core.Json;
+import dev.calve.core.UserInput;
 import dev.calve.core.evolve.Evolution;
+import dev.calve.core.evolve.SortTerm;
 import dev.calve.core.explain.Query;
 import dev.calve.core.finding.Code;
-import dev.calve.core.policy.Spelling;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Calendar;
-import dev.calve.core.request.Lifecycle;
+import dev.calve.core.request.LifecycleOptions;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.request.Timestamps;
@@ -26,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * An action on some tables, with the options of the command line.
  *
  * @param table a name or a glob; or give {@code tables}
- * @param yes confirms that a glob is meant to be finalized
+ * @param yes confirms that a glob is meant to be finalized, or that reclaim is to delete
  */
 public record RequestBody(
     @Nullable String table,
@@ -52,6 +55,7 @@ public record RequestBody(
     @Nullable String as,
     boolean dropMissing,
     @Nullable RollbackPoint to,
+    @Nullable List<String> sortBy,
     boolean yes) {
 
   /** The states to which a table can go back. */
@@ -96,7 +100,15 @@ public record RequestBody(
         request.lifecycle().as(),
         request.lifecycle().dropMissing(),
         request.lifecycle().toCutover() ? RollbackPoint.CUTOVER : null,
-        false);
+        request.sortBy() == null ? null : List.of(request.sortBy()),
+        request.action() == Action.RECLAIM && !request.dryRun());
+  }
+
+  /** The same action and options, for other tables. */
+  public RequestBody repeatedFor(List<TableName> names, boolean asDryRun) {
+    ObjectNode fields = Json.mapper().valueToTree(this);
+    fields.put("dryRun", asDryRun).putNull("table").set("tables", Json.mapper().valueToTree(names));
+    return Json.mapper().convertValue(fields, RequestBody.class);
   }
 
   public List<TablePattern> patterns() {
@@ -114,20 +126,29 @@ public record RequestBody(
             Objects.requireNonNullElse(verify, defaults.verify()),
             orNone(accept).stream().map(Code::parseAccepted).collect(Collectors.toSet()),
             Objects.requireNonNullElse(timestamps, defaults.timestamps()),
-            sourceZone == null ? null : Spelling.zone(sourceZone),
+            sourceZone == null ? null : UserInput.zone(sourceZone),
             Objects.requireNonNullElse(calendar, defaults.calendar()),
             root);
-    return new Request(name, action, options, dryRun)
+    return new Request(name, action, options, dryRun || (action == Action.RECLAIM && !yes))
         .withEvolution(evolution())
         .withQuery(query())
-        .withLifecycle(lifecycle());
+        .withLifecycle(lifecycle())
+        .withSortBy(sortOrder());
   }
 
-  private Lifecycle lifecycle() {
-    refuseIf(as != null && action != Action.SNAPSHOT, "'as'");
+  private @Nullable String sortOrder() {
+    if (orNone(sortBy).isEmpty()) {
+      return null;
+    }
+    refuseIf(action != Action.OPTIMIZE, "'sortBy'");
+    return SortTerm.checked(orNone(sortBy));
+  }
+
+  private LifecycleOptions lifecycle() {
+    refuseIf(as != null && action != Action.SNAPSHOT && action != Action.MIRROR, "'as'");
     refuseIf(dropMissing && action != Action.SYNC, "'dropMissing'");
     refuseIf(to != null && action != Action.ROLLBACK, "'to'");
-    return new Lifecycle(as, dropMissing, to == RollbackPoint.CUTOVER);
+    return new LifecycleOptions(as, dropMissing, to == RollbackPoint.CUTOVER);
   }
 
   private @Nullable Evolution evolution() {
@@ -157,7 +178,7 @@ public record RequestBody(
   private @Nullable Query query() {
     Query query = new Query(orNone(select), where);
     if (action == Action.EXPLAIN) {
-      return query;
+      return query.checked();
     }
     refuseIf(!query.equals(Query.ALL), "'select' or 'where'");
     return null;

@@ -1,6 +1,7 @@
 package dev.calve.core.api;
 
 import dev.calve.core.status.TableStatus;
+import dev.calve.core.warehouse.Tally;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A request's progress, and one page of its results.
  *
  * @param total how many tables it names
+ * @param totals of the tables whose jobs are done
  * @param paused whether its queued jobs wait for the service to be resumed
  * @param running the jobs that run now, or wait to be tried again
  * @param jobs a page of all its jobs
@@ -23,6 +25,8 @@ public record RequestView(
     Instant createdAt,
     long total,
     long finished,
+    JobCounts counts,
+    Tally totals,
     boolean paused,
     List<JobView> running,
     List<JobView> jobs,

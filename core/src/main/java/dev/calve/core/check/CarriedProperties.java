@@ -17,9 +17,9 @@ public final class CarriedProperties {
           "(?i)external|external\\.table\\.purge|translated_to_external|transient_lastDdlTime|last_modified_.*"
               + "|numFiles.*|numRows|numPartitions|rawDataSize|totalSize|COLUMN_STATS_ACCURATE|.*STATS_GENERATED.*|DO_NOT_UPDATE_STATS"
               + "|bucketing_version|transactional.*|discover\\.partitions|spark\\.sql\\..*|avro\\.schema\\..*|skip\\.(header|footer)\\.line\\.count"
-              + "|serialization\\..*|parquet\\.column\\.index\\.access|orc\\.force\\.positional\\.evolution|projection\\..*|storage\\.location\\.template"
+              + "|serialization\\..*|parquet\\.column\\.index\\.access|orc\\.force\\.positional\\.evolution|orc\\.column\\.index\\.access|projection\\..*|storage\\.location\\.template"
               + "|classification|compressionType|typeOfData|objectCount|recordCount|averageRecordSize|sizeKey|Crawler.*|UPDATED_BY_CRAWLER"
-              + "|table_type|(previous_)?metadata_location|storage_handler|format-version|uuid|schema\\.name-mapping\\.default|calve\\.(record|evolution)"
+              + "|table_type|(previous_)?metadata_location|storage_handler|format-version|uuid|schema\\.name-mapping\\.default|calve\\.(record|evolution|optimized)"
               + "|snapshot-count|current-(schema|snapshot).*|default-(partition-spec|sort-order)");
 
   private CarriedProperties() {}

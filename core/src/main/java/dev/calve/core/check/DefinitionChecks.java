@@ -4,12 +4,16 @@ import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.schema.HiveType.Field;
 import dev.calve.core.schema.HiveType.Kind;
+import dev.calve.core.schema.ReaderSettings;
 import dev.calve.core.schema.Source;
+import dev.calve.core.schema.SparkSchema;
 import dev.calve.core.table.HiveTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The findings that need no look at a file. */
@@ -19,7 +23,23 @@ public final class DefinitionChecks {
   private static final String COPY =
       "Copy the rows into a plain table with CREATE TABLE … AS SELECT, and convert that.";
 
+  /** The names of Iceberg's metadata columns. */
+  private static final Set<String> RESERVED =
+      Set.of(
+          "_file",
+          "_pos",
+          "_deleted",
+          "_spec_id",
+          "_partition",
+          "_row_id",
+          "_last_updated_sequence_number");
+
   private DefinitionChecks() {}
+
+  private static boolean analysed(HiveTable table) {
+    return table.properties().containsKey("spark.sql.statistics.totalSize")
+        || table.properties().getOrDefault("COLUMN_STATS_ACCURATE", "").contains("COLUMN_STATS");
+  }
 
   public static List<Finding> of(Source source) {
     Optional<Finding> foreign = notPlainFiles(source);
@@ -36,21 +56,84 @@ public final class DefinitionChecks {
               "Remove the property to convert the table."));
     }
     types(source, findings);
+    reservedColumns(source).ifPresent(findings::add);
+    List<String> unknown = ReaderSettings.unknown(source);
+    if (!unknown.isEmpty()) {
+      findings.add(unknownSettings("The table has " + String.join(", ", unknown)));
+    }
+    if (source.provider() != null) {
+      insertDefaults(table).ifPresent(findings::add);
+    }
     if (source.bucketed()) {
       findings.add(
           Finding.info(
               Code.BUCKETING_DROPPED,
               "The table is bucketed. Iceberg hashes differently, so the result claims no buckets, and joins that relied on them will shuffle.",
-              "If that matters, evolve the converted table to a bucket transform and rewrite its old data."));
+              "Evolve both sides of such a join to the same bucket transform with --rewrite-old-data, and set spark.sql.sources.v2.bucketing.enabled and spark.sql.iceberg.planning.preserve-data-grouping to true."));
+    }
+    if (analysed(table)) {
+      findings.add(
+          Finding.warning(
+              Code.STATISTICS_DROPPED,
+              "The table was analysed, and Iceberg does not read those statistics. Spark will size it by its rows rather than its files, so a broadcast join may become a shuffle, and filters lose their estimates.",
+              "The Spark extension (calve spark-defaults) keeps the broadcasts. Run calve optimize for counts of distinct values."));
     }
     if (table.managed()) {
       findings.add(
           Finding.warning(
               Code.BECOMES_EXTERNAL,
               "The table is managed and becomes external. DROP TABLE will leave its files, so a job that drops and creates it again fails with LOCATION_ALREADY_EXISTS.",
-              "Change such jobs to INSERT OVERWRITE or REPLACE TABLE."));
+              "Install the Spark extension (calve spark-defaults), or change such jobs to INSERT OVERWRITE."));
     }
     return findings;
+  }
+
+  /** The message begins with a clause that names the settings. */
+  public static Finding unknownSettings(String which) {
+    return Finding.blocker(
+        Code.UNKNOWN_SETTING,
+        which + ". calve does not know whether that changes how an engine reads the files.",
+        "Remove what no reader needs, or accept UNKNOWN_SETTING. Spark's and Hive's readers are then given it when the result is verified.");
+  }
+
+  public static Finding wildcardLocation(String which) {
+    return Finding.blocker(
+        Code.WILDCARD_LOCATION,
+        "Hive and Spark expand the wildcards in %s, and other engines take them literally."
+            .formatted(which),
+        "Register each folder as a partition. " + COPY.replace("Copy", "Or copy"));
+  }
+
+  public static Optional<Finding> reservedColumns(Source source) {
+    String names =
+        Stream.concat(source.columns().stream(), source.partitionColumns().stream())
+            .map(Field::name)
+            .filter(RESERVED::contains)
+            .collect(Collectors.joining(", "));
+    return names.isEmpty()
+        ? Optional.empty()
+        : blocker(
+            Code.RESERVED_COLUMN,
+            "Iceberg keeps the name %s for a metadata column, and Spark could not read the converted table."
+                .formatted(names),
+            "Copy the table with CREATE TABLE … AS SELECT, giving such columns other names, and convert the copy.");
+  }
+
+  private static Optional<Finding> insertDefaults(HiveTable table) {
+    String names =
+        SparkSchema.metadata(table.properties()).entrySet().stream()
+            .filter(column -> column.getValue().containsKey("CURRENT_DEFAULT"))
+            .map(Map.Entry::getKey)
+            .collect(Collectors.joining(", "));
+    return Optional.of(names)
+        .filter(list -> !list.isEmpty())
+        .map(
+            list ->
+                Finding.warning(
+                    Code.DEFAULTS_DROPPED,
+                    "Iceberg's format version 2 has no DEFAULT, so later inserts get none for %s. Today's rows keep their values."
+                        .formatted(list),
+                    "Give these columns a value in each insert."));
   }
 
   private static Optional<Finding> notPlainFiles(Source source) {
@@ -61,7 +144,7 @@ public final class DefinitionChecks {
       return blocker(
           Code.VIEW,
           "This is a view, which holds no data to convert.",
-          "Convert the tables that it reads. The view keeps working.");
+          "Convert the tables that it reads. Their plans say what that means for the view.");
     }
     if (handler != null) {
       return blocker(

@@ -9,21 +9,21 @@ import org.jspecify.annotations.Nullable;
 public record ColumnChanges(
     List<ColumnPath> drops,
     List<Rename> renames,
-    List<Typed> adds,
-    List<Typed> retypes,
+    List<TypedColumn> adds,
+    List<TypedColumn> retypes,
     List<Move> moves) {
   /** The new name is one name: a field stays in its struct. */
   public record Rename(ColumnPath column, String name) {
     public static Rename parse(String text) {
-      Cursor cursor = new Cursor(text, "old=new");
-      ColumnPath column = cursor.path();
-      cursor.expect('=');
-      ColumnPath target = cursor.path();
-      cursor.end();
+      ArgumentScanner scanner = new ArgumentScanner(text, "old=new");
+      ColumnPath column = scanner.path();
+      scanner.expect('=');
+      ColumnPath target = scanner.path();
+      scanner.end();
       if (target.names().size() > 1 && !target.parent().same(column.parent())) {
-        throw cursor.mistake("a field cannot move to another struct");
+        throw scanner.mistake("a field cannot move to another struct");
       }
-      return new Rename(column, cursor.checkNew(target.last()));
+      return new Rename(column, scanner.checkNew(target.last()));
     }
 
     public ColumnPath target() {
@@ -32,19 +32,19 @@ public record ColumnChanges(
   }
 
   /** A column with the type that it is to have. */
-  public record Typed(ColumnPath column, ColumnType type) {
-    public static Typed parse(String text) {
-      Cursor cursor = new Cursor(text, "name=type");
-      ColumnPath column = cursor.path();
-      cursor.expect('=');
-      ColumnType type = ColumnType.read(cursor, 0);
-      cursor.end();
-      return new Typed(column, type);
+  public record TypedColumn(ColumnPath column, ColumnType type) {
+    public static TypedColumn parse(String text) {
+      ArgumentScanner scanner = new ArgumentScanner(text, "name=type");
+      ColumnPath column = scanner.path();
+      scanner.expect('=');
+      ColumnType type = ColumnType.read(scanner, 0);
+      scanner.end();
+      return new TypedColumn(column, type);
     }
 
-    public static Typed parseNew(String text) {
-      Typed typed = parse(text);
-      new Cursor(text, "name=type").checkNew(typed.column.last());
+    public static TypedColumn parseNew(String text) {
+      TypedColumn typed = parse(text);
+      new ArgumentScanner(text, "name=type").checkNew(typed.column.last());
       return typed;
     }
   }
@@ -52,21 +52,21 @@ public record ColumnChanges(
   /** With nothing to stand after, the column comes first. */
   public record Move(ColumnPath column, @Nullable ColumnPath after) {
     public static Move parse(String text) {
-      Cursor cursor = new Cursor(text, "name=first or name=after:other");
-      ColumnPath column = cursor.path();
-      cursor.expect('=');
-      String place = cursor.keyword();
+      ArgumentScanner scanner = new ArgumentScanner(text, "name=first or name=after:other");
+      ColumnPath column = scanner.path();
+      scanner.expect('=');
+      String place = scanner.keyword();
       ColumnPath after = null;
       if (place.equals("after")) {
-        cursor.take(':');
-        after = cursor.path();
+        scanner.take(':');
+        after = scanner.path();
         if (after.names().size() == 1) {
           after = column.parent().child(after.last());
         }
       } else if (!place.equals("first")) {
-        throw cursor.mistake("'" + place + "' is not a place");
+        throw scanner.mistake("'" + place + "' is not a place");
       }
-      cursor.end();
+      scanner.end();
       return new Move(column, after);
     }
   }
@@ -78,7 +78,7 @@ public record ColumnChanges(
   /** A policy applies its changes again and again, so it must not drop what it also makes. */
   public void checkRepeatable() {
     List<ColumnPath> made =
-        Stream.concat(adds.stream().map(Typed::column), renames.stream().map(Rename::target))
+        Stream.concat(adds.stream().map(TypedColumn::column), renames.stream().map(Rename::target))
             .toList();
     for (ColumnPath dropped : drops) {
       if (made.stream().anyMatch(path -> path.within(dropped) || dropped.within(path))) {

@@ -7,9 +7,10 @@ import java.util.stream.Stream;
 /** A column, or a field inside one, by its names from the top down. */
 public record ColumnPath(List<String> names) {
   public static ColumnPath parse(String text) {
-    Cursor cursor = new Cursor(text, "name or name.field, with odd names in backticks");
-    ColumnPath path = cursor.path();
-    cursor.end();
+    ArgumentScanner scanner =
+        new ArgumentScanner(text, "name or name.field, with odd names in backticks");
+    ColumnPath path = scanner.path();
+    scanner.end();
     return path;
   }
 

@@ -19,11 +19,11 @@ public record ColumnType(String name, boolean approximate, List<Member> members)
   /** A struct's field, a list's element, or a map's key or value. */
   public record Member(String name, ColumnType type) {}
 
-  static ColumnType read(Cursor cursor, int depth) {
+  static ColumnType read(ArgumentScanner scanner, int depth) {
     if (depth > MAX_DEPTH) {
-      throw cursor.mistake("types nest at most " + MAX_DEPTH + " deep");
+      throw scanner.mistake("types nest at most " + MAX_DEPTH + " deep");
     }
-    String word = cursor.keyword();
+    String word = scanner.keyword();
     return switch (word) {
       case "boolean",
           "int",
@@ -41,11 +41,11 @@ public record ColumnType(String name, boolean approximate, List<Member> members)
       case "bigint" -> primitive("long");
       case "timestamp_ntz" -> primitive("timestamp");
       case "tinyint", "smallint" -> new ColumnType("int", true, List.of());
-      case "char", "varchar" -> text(cursor);
-      case "decimal" -> decimal(cursor);
-      case "struct" -> struct(cursor, depth);
-      case "list", "array" -> container(cursor, depth, "list", List.of("element"));
-      case "map" -> container(cursor, depth, "map", List.of("key", "value"));
+      case "char", "varchar" -> text(scanner);
+      case "decimal" -> decimal(scanner);
+      case "struct" -> struct(scanner, depth);
+      case "list", "array" -> container(scanner, depth, "list", List.of("element"));
+      case "map" -> container(scanner, depth, "map", List.of("key", "value"));
       default ->
           throw CalveException.usage(
               "'%s' is not a type. The types are boolean, int, long, float, double, decimal(p,s), string, binary, date, timestamp, timestamptz, uuid, struct<name:type>, list<type> and map<type,type>."
@@ -57,49 +57,50 @@ public record ColumnType(String name, boolean approximate, List<Member> members)
     return new ColumnType(name, false, List.of());
   }
 
-  private static ColumnType text(Cursor cursor) {
-    if (!cursor.take('(')) {
+  private static ColumnType text(ArgumentScanner scanner) {
+    if (!scanner.take('(')) {
       return primitive("string");
     }
-    cursor.requireNumber();
-    cursor.expect(')');
+    scanner.requireNumber();
+    scanner.expect(')');
     return new ColumnType("string", true, List.of());
   }
 
-  private static ColumnType decimal(Cursor cursor) {
-    cursor.expect('(');
-    int precision = cursor.requireNumber();
-    int scale = cursor.take(',') ? cursor.requireNumber() : 0;
-    cursor.expect(')');
+  private static ColumnType decimal(ArgumentScanner scanner) {
+    scanner.expect('(');
+    int precision = scanner.requireNumber();
+    int scale = scanner.take(',') ? scanner.requireNumber() : 0;
+    scanner.expect(')');
     if (precision < 1 || precision > 38 || scale > precision) {
-      throw cursor.mistake("a decimal has 1 to 38 digits, and no more than that after the point");
+      throw scanner.mistake("a decimal has 1 to 38 digits, and no more than that after the point");
     }
     return primitive("decimal(" + precision + "," + scale + ")");
   }
 
-  private static ColumnType struct(Cursor cursor, int depth) {
-    cursor.expect('<');
+  private static ColumnType struct(ArgumentScanner scanner, int depth) {
+    scanner.expect('<');
     List<Member> fields = new ArrayList<>();
     Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     do {
-      String name = cursor.checkNew(cursor.name());
+      String name = scanner.checkNew(scanner.name());
       if (!seen.add(name)) {
-        throw cursor.mistake("the field " + name + " stands twice");
+        throw scanner.mistake("the field " + name + " stands twice");
       }
-      cursor.take(':');
-      fields.add(new Member(name, read(cursor, depth + 1)));
-    } while (cursor.take(','));
-    cursor.expect('>');
+      scanner.take(':');
+      fields.add(new Member(name, read(scanner, depth + 1)));
+    } while (scanner.take(','));
+    scanner.expect('>');
     return new ColumnType("struct", false, fields);
   }
 
-  private static ColumnType container(Cursor cursor, int depth, String name, List<String> parts) {
+  private static ColumnType container(
+      ArgumentScanner scanner, int depth, String name, List<String> parts) {
     List<Member> members = new ArrayList<>();
     for (String part : parts) {
-      cursor.expect(members.isEmpty() ? '<' : ',');
-      members.add(new Member(part, read(cursor, depth + 1)));
+      scanner.expect(members.isEmpty() ? '<' : ',');
+      members.add(new Member(part, read(scanner, depth + 1)));
     }
-    cursor.expect('>');
+    scanner.expect('>');
     return new ColumnType(name, false, members);
   }
 

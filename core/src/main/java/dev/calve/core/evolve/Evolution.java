@@ -33,8 +33,8 @@ public record Evolution(
     return new ColumnChanges(
         dropColumn.stream().map(ColumnPath::parse).toList(),
         renameColumn.stream().map(ColumnChanges.Rename::parse).toList(),
-        addColumn.stream().map(ColumnChanges.Typed::parseNew).toList(),
-        retypeColumn.stream().map(ColumnChanges.Typed::parse).toList(),
+        addColumn.stream().map(ColumnChanges.TypedColumn::parseNew).toList(),
+        retypeColumn.stream().map(ColumnChanges.TypedColumn::parse).toList(),
         moveColumn.stream().map(ColumnChanges.Move::parse).toList());
   }
 

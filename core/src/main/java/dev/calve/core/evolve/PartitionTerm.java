@@ -1,7 +1,6 @@
 package dev.calve.core.evolve;
 
 import dev.calve.core.CalveException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,31 +19,23 @@ public record PartitionTerm(String transform, ColumnPath column, int width) {
 
   /** Reads a whole spec. {@code ()} is the spec of an unpartitioned table. */
   public static List<PartitionTerm> parseSpec(String text) {
-    Cursor cursor =
-        new Cursor(text, "'hour(ts), country, bucket(16, id)', or '()' for no partitions");
-    List<PartitionTerm> terms = new ArrayList<>();
-    boolean enclosed = cursor.take('(');
-    if (!enclosed || !cursor.take(')')) {
-      do {
-        PartitionTerm term = read(cursor);
-        for (PartitionTerm earlier : terms) {
-          if (earlier.repeats(term)) {
-            throw cursor.mistake("%s is redundant beside %s".formatted(term, earlier));
+    ArgumentScanner scanner =
+        new ArgumentScanner(text, "'hour(ts), country, bucket(16, id)', or '()' for no partitions");
+    return scanner.terms(
+        before -> {
+          PartitionTerm term = read(scanner);
+          for (PartitionTerm earlier : before) {
+            if (earlier.repeats(term)) {
+              throw scanner.mistake("%s is redundant beside %s".formatted(term, earlier));
+            }
           }
-        }
-        terms.add(term);
-      } while (cursor.take(','));
-      if (enclosed) {
-        cursor.expect(')');
-      }
-    }
-    cursor.end();
-    return terms;
+          return term;
+        });
   }
 
-  private static PartitionTerm read(Cursor cursor) {
-    ColumnPath first = cursor.path();
-    if (!cursor.take('(')) {
+  private static PartitionTerm read(ArgumentScanner scanner) {
+    ColumnPath first = scanner.path();
+    if (!scanner.take('(')) {
       return new PartitionTerm(IDENTITY, first, 0);
     }
     // Spark spells the time transforms in the plural.
@@ -52,31 +43,31 @@ public record PartitionTerm(String transform, ColumnPath column, int width) {
         first.toString().toLowerCase(Locale.ROOT).replaceFirst("^(year|month|day|hour)s$", "$1");
     PartitionTerm term;
     if (transform.equals("bucket") || transform.equals("truncate")) {
-      term = readWithWidth(cursor, transform);
+      term = readWithWidth(scanner, transform);
     } else if (transform.equals(IDENTITY) || Grain.of(transform).isPresent()) {
-      term = new PartitionTerm(transform, cursor.path(), 0);
+      term = new PartitionTerm(transform, scanner.path(), 0);
     } else {
       throw CalveException.usage(
           "'%s' is not a transform. The transforms are year, month, day, hour, bucket and truncate."
               .formatted(first));
     }
-    cursor.expect(')');
+    scanner.expect(')');
     return term;
   }
 
   /** Spark puts the number first and Trino last. */
-  private static PartitionTerm readWithWidth(Cursor cursor, String transform) {
-    Optional<Integer> leading = cursor.number();
+  private static PartitionTerm readWithWidth(ArgumentScanner scanner, String transform) {
+    Optional<Integer> leading = scanner.number();
     if (leading.isPresent()) {
-      cursor.expect(',');
+      scanner.expect(',');
     }
-    ColumnPath column = cursor.path();
+    ColumnPath column = scanner.path();
     if (leading.isEmpty()) {
-      cursor.expect(',');
+      scanner.expect(',');
     }
-    int width = leading.orElseGet(cursor::requireNumber);
+    int width = leading.orElseGet(scanner::requireNumber);
     if (width == 0) {
-      throw cursor.mistake(transform + " needs a number above 0");
+      throw scanner.mistake(transform + " needs a number above 0");
     }
     return new PartitionTerm(transform, column, width);
   }

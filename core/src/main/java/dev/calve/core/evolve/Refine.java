@@ -15,7 +15,7 @@ public record Refine(String column, Grain to, long threshold, long minimum) {
   public static final long DEFAULT_MINIMUM = 32L << 20;
 
   /** The grain to go to, if any, and the numbers behind that. */
-  public record Verdict(@Nullable Grain grain, String reason) {}
+  public record GrainChoice(@Nullable Grain grain, String reason) {}
 
   /** How many of the newest periods count as recent. */
   public static int recentPeriods(Grain grain) {
@@ -28,10 +28,10 @@ public record Refine(String column, Grain to, long threshold, long minimum) {
    * @param current coarser than {@link #to}
    * @param periods for each recent period, the sizes of its partitions
    */
-  public Verdict judge(Grain current, List<List<Long>> periods) {
+  public GrainChoice judge(Grain current, List<List<Long>> periods) {
     List<Long> sizes = periods.stream().flatMap(List::stream).sorted().toList();
     if (sizes.isEmpty()) {
-      return new Verdict(null, "no partition holds data yet");
+      return new GrainChoice(null, "no partition holds data yet");
     }
     long median = (sizes.get((sizes.size() - 1) / 2) + sizes.get(sizes.size() / 2)) / 2;
     String numbers =
@@ -43,18 +43,18 @@ public record Refine(String column, Grain to, long threshold, long minimum) {
                 Units.bytes(median),
                 sizes.size() == periods.size() ? current.label() : "partition");
     if (median <= threshold) {
-      return new Verdict(null, numbers + ", not above " + Units.bytes(threshold));
+      return new GrainChoice(null, numbers + ", not above " + Units.bytes(threshold));
     }
     numbers += ", above " + Units.bytes(threshold);
     Grain next =
         current == Grain.YEAR ? Grain.MONTH : current == Grain.MONTH ? Grain.DAY : Grain.HOUR;
     long expected = median / (current == Grain.YEAR ? 12 : current == Grain.MONTH ? 30 : 24);
     if (expected < minimum) {
-      return new Verdict(
+      return new GrainChoice(
           null,
           "%s, but each %s would hold %s, below the minPartitionSize of %s"
               .formatted(numbers, next.label(), Units.bytes(expected), Units.bytes(minimum)));
     }
-    return new Verdict(next, numbers);
+    return new GrainChoice(next, numbers);
   }
 }

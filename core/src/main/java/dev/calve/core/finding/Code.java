@@ -22,8 +22,14 @@ public enum Code {
   MISSING_SERDE(Weight.FIRM),
   UNSAFE_ROOT(Weight.FIRM),
   BUCKETING_DROPPED(Weight.FIRM),
+  STATISTICS_DROPPED(Weight.FIRM),
   BECOMES_EXTERNAL(Weight.FIRM),
   CHAR_AS_STRING(Weight.FIRM),
+  TIMESTAMP_NTZ(Weight.FIRM),
+  UNKNOWN_SETTING(Weight.RISK),
+  ENGINES_DISAGREE(Weight.RISK),
+  RESERVED_COLUMN(Weight.FIRM),
+  DEFAULTS_DROPPED(Weight.FIRM),
 
   // Partitions and folders
   UNREGISTERED_PARTITIONS(Weight.RISK),
@@ -32,6 +38,8 @@ public enum Code {
   PARTITION_VALUE(Weight.FIRM),
   SUBFOLDERS(Weight.FIRM),
   OVERLAPPING_LOCATIONS(Weight.FIRM),
+  WILDCARD_LOCATION(Weight.FIRM),
+  OTHER_FILES_READ(Weight.FIRM),
   RECENT_WRITES(Weight.FIRM),
 
   // Files that Iceberg would misread, which a rewrite mends
@@ -46,11 +54,14 @@ public enum Code {
   LEGACY_CALENDAR(Weight.FIRM),
   CHAR_PADDING(Weight.FIRM),
   SHARED_LOCATION(Weight.FIRM),
+  COLUMN_DEFAULT(Weight.FIRM),
+  WRONG_STATISTICS(Weight.FIRM),
   READS_DIFFERENTLY(Weight.FIRM),
 
   // Files that cannot be read, or not in one way only
   UNREADABLE_FILE(Weight.FIRM),
   UNREADABLE_VALUE(Weight.FIRM),
+  UNKNOWN_CODEC(Weight.FIRM),
   AMBIGUOUS_COLUMN(Weight.FIRM),
   UNKNOWN_CALENDAR(Weight.FIRM),
   WRITER_ZONE(Weight.FIRM),
@@ -58,6 +69,12 @@ public enum Code {
   NULL_STRUCTS(Weight.FIRM),
   UNDECLARED_COLUMNS(Weight.FIRM),
   VERIFICATION_FAILED(Weight.FIRM),
+  // Results that look wrong, though the engine shows the same
+  NO_ROWS(Weight.FIRM),
+  NULL_COLUMNS(Weight.FIRM),
+  ONLY_NULLS(Weight.RISK),
+  RENAMED_COLUMN(Weight.FIRM),
+  GARBLED_TEXT(Weight.FIRM),
 
   // The catalog and the storage
   ARCHIVED_FILES(Weight.FIRM),
@@ -78,9 +95,12 @@ public enum Code {
   NOT_ICEBERG(Weight.FIRM),
   CHANGE_NEEDS_REWRITE(Weight.FIRM),
   PARTITION_OVERWRITES(Weight.RISK),
+  KEY_LEAVES_SPEC(Weight.FIRM),
 
   // The cut-over and after it
   WRITER_ACTIVE(Weight.FIRM),
+  WRITE_IN_PROGRESS(Weight.RISK),
+  RECORD_IN_USE(Weight.FIRM),
   NAME_TAKEN(Weight.FIRM),
   NO_SNAPSHOT(Weight.FIRM),
   SNAPSHOT_WRITTEN(Weight.RISK),
@@ -90,14 +110,27 @@ public enum Code {
   LATE_OVERWRITE(Weight.FIRM),
   FENCE_REMOVED(Weight.FIRM),
   GC_ENABLED(Weight.FIRM),
-  MOST_DATA_REMOVED(Weight.FIRM),
+  MOST_DATA_REMOVED(Weight.RISK),
+  PARTITION_DOUBLED(Weight.RISK),
   METADATA_LOST(Weight.FIRM),
   REVERTED_TO_HIVE(Weight.RISK),
   ENTRY_DROPPED(Weight.FIRM),
   RENAMED(Weight.FIRM),
   CANNOT_ROLL_BACK(Weight.FIRM),
+  UNMERGED_BRANCH(Weight.RISK),
+  ROLLBACK_UNFINISHED(Weight.FIRM),
+  ROLLBACK_UNSETTLED(Weight.FIRM),
   WRITES_DISCARDED(Weight.FIRM),
+  NOT_FINALIZED(Weight.FIRM),
   FILES_SHARED(Weight.FIRM),
+  CANNOT_VERIFY(Weight.FIRM),
+
+  // Views and mirrors
+  VIEWS_MENDED(Weight.FIRM),
+  VIEW_BROKEN(Weight.FIRM),
+  VIEWS_UNKNOWN(Weight.FIRM),
+  CANNOT_MIRROR(Weight.FIRM),
+  MIRROR_STOPPED(Weight.FIRM),
 
   // The run
   FAILED(Weight.FIRM);

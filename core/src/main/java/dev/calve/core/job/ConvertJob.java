@@ -11,13 +11,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Inspects a Hive table's files, and builds and verifies a {@link Mirror} of them.
+ * Inspects a Hive table's files, and builds and verifies a {@link StagedMetadata} of them.
  *
  * @param partitions the files that hold the partitions, page by page; a table without keys has one
- * @param declaredTypesRule whether the catalog's column types count even where a SerDe reports
- *     others, as in Athena
+ * @param readByAthena whether Athena's ways of reading count, as they do on Glue
  * @param output where to build; null for a plan alone
- * @param base an earlier mirror, whose files need no second look
+ * @param base earlier staged metadata, whose files are not inspected again
  * @param partial whether further partitions follow in a later job
  * @param fixedMapping whether the base's name mapping must stay as it is
  */
@@ -25,12 +24,12 @@ public record ConvertJob(
     HiveTable table,
     List<String> partitions,
     Options options,
-    boolean declaredTypesRule,
+    boolean readByAthena,
     @Nullable Output output,
-    @Nullable Mirror base,
+    @Nullable StagedMetadata base,
     boolean fixedMapping,
     boolean partial)
-    implements Job<ConvertJob.Result> {
+    implements SparkJob<ConvertJob.Result> {
 
   /**
    * Where a job writes. The three folders are its attempt's own.
@@ -45,11 +44,14 @@ public record ConvertJob(
       Map<String, String> properties)
       implements Serializable {}
 
-  /** There is a mirror only if one was asked for, nothing blocks it, and it passed verification. */
+  /**
+   * There is staged metadata only if it was asked for, nothing blocks it, and it passed
+   * verification.
+   */
   public record Result(
       Plan plan,
       List<Finding> findings,
-      @Nullable Mirror mirror,
+      @Nullable StagedMetadata staged,
       @Nullable Evidence evidence,
       long filesAdded,
       long filesRemoved) {}

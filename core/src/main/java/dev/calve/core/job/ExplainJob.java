@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ExplainJob(
     @Nullable HiveTable hive, List<String> partitions, @Nullable String metadata, Query query)
-    implements Job<ExplainJob.Result> {
+    implements SparkJob<ExplainJob.Result> {
   /** There is either an explanation, or a mistake in the query. */
   public record Result(@Nullable Explanation explanation, @Nullable String mistake) {}
 

@@ -20,9 +20,6 @@ public record Mailbox(String folder) {
    */
   public static final String CONF_VARIABLE = "CALVE_WORKER_CONF";
 
-  /** The setting for how long a worker stays without work. */
-  public static final String IDLE_SECONDS = "calve.worker.idle-seconds";
-
   /** How often either side looks for news. Remote storage charges for each look. */
   public Duration pollInterval() {
     return Duration.ofMillis(folder.startsWith("file:") ? 20 : 250);

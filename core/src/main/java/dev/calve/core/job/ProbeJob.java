@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param schema in Iceberg's JSON form
  */
-public record ProbeJob(String metadata, String schema) implements Job<ProbeJob.Result> {
+public record ProbeJob(String metadata, String schema) implements SparkJob<ProbeJob.Result> {
   public record Result(List<String> files) {}
 
   @Override

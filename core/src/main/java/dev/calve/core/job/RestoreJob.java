@@ -7,35 +7,34 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * Writes the partitions that changed through Iceberg into new folders, in the Hive table's own
- * format, and verifies them.
+ * Writes the live rows of some Iceberg data files in a Hive table's own format, and verifies them.
  *
  * @param table the Hive definition to write for
- * @param mirror what the Hive table's own files hold
- * @param metadata the Iceberg table as it is now
- * @param whole whether every partition is written, changed or not
+ * @param metadata the Iceberg table's metadata file, whose current snapshot is read
+ * @param partitions the files that hold the Hive table's partitions, whose values keep their
+ *     spelling
+ * @param folder where to write; no other job may write there
  */
 public record RestoreJob(
     HiveTable table,
     Options options,
-    boolean declaredTypesRule,
-    Mirror mirror,
+    boolean readByAthena,
     String metadata,
-    String folder,
-    boolean whole)
-    implements Job<RestoreJob.Result> {
+    List<String> files,
+    List<String> partitions,
+    String folder)
+    implements SparkJob<RestoreJob.Result> {
+
+  /** Nothing counts as written if a finding blocks. */
+  public record Result(List<Written> written, List<Finding> findings) {}
 
   /**
-   * What the catalog has to say afterwards.
+   * A new file.
    *
-   * @param replaced the values of the partitions whose old folders no longer count
-   * @param written the partitions that now lie in new folders
+   * @param values its partition, as the catalog spells it
+   * @param path below the job's folder: the partition's usual folder, and a name that is unique
    */
-  public record Result(
-      List<List<String>> replaced, List<Folder> written, long rows, List<Finding> findings) {}
-
-  /** A partition's values, and where its files are. */
-  public record Folder(List<String> values, String location) implements Serializable {}
+  public record Written(List<String> values, String path, long rows) implements Serializable {}
 
   @Override
   public Class<Result> resultType() {

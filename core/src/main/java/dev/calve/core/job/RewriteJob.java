@@ -8,7 +8,12 @@ import java.util.List;
  *
  * @param metadata the table's metadata file, whose current snapshot is read
  */
-public record RewriteJob(String metadata, List<String> files) implements Job<RewriteJob.Result> {
+public record RewriteJob(String metadata, List<String> files)
+    implements SparkJob<RewriteJob.Result> {
+
+  /** The size of file that Iceberg's Spark writers aim at, unless the table says otherwise. */
+  public static final long USUAL_FILE_BYTES = 128L << 20;
+
   /**
    * Files that have been verified, and are not committed.
    *

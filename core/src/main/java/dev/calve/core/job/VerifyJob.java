@@ -6,10 +6,10 @@ import dev.calve.core.status.Evidence;
 import dev.calve.core.table.HiveTable;
 import java.util.List;
 
-/** Compares a mirror with the source files that its inventory lists. */
+/** Compares staged metadata with the source files that its inventory lists. */
 public record VerifyJob(
-    HiveTable table, Options options, boolean declaredTypesRule, Mirror mirror, long partitions)
-    implements Job<VerifyJob.Result> {
+    HiveTable table, Options options, boolean readByAthena, StagedMetadata staged, long partitions)
+    implements SparkJob<VerifyJob.Result> {
   /** The findings are empty when all is well. */
   public record Result(Evidence evidence, List<Finding> findings) {}
 

@@ -6,8 +6,6 @@ import java.util.List;
 
 /** How a worker is started on this machine. */
 public final class WorkerJvm {
-  /** The system property, and the setting, with the worker's jars. */
-  public static final String CLASS_PATH = "calve.job.classpath";
 
   /** Lies beside the first jar of a class path, if it was made. */
   public static final String CLASS_ARCHIVE = "calve-classes.jsa";

@@ -3,13 +3,14 @@ package dev.calve.core.policy;
 import static java.util.Objects.requireNonNull;
 
 import dev.calve.core.CalveException;
+import dev.calve.core.UserInput;
 import dev.calve.core.evolve.ColumnChanges;
 import dev.calve.core.evolve.ColumnPath;
 import dev.calve.core.evolve.Evolution;
 import dev.calve.core.evolve.Grain;
 import dev.calve.core.evolve.PartitionTerm;
 import dev.calve.core.evolve.Refine;
-import dev.calve.core.policy.Setting.Section;
+import dev.calve.core.policy.PolicyValue.Section;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -38,13 +39,13 @@ final class EvolutionKeys {
             .orElse(new Section(rule.whole(), Map.of()));
     Evolution evolution =
         new Evolution(
-            changes(columns, "add", ColumnChanges.Typed::parseNew),
+            changes(columns, "add", ColumnChanges.TypedColumn::parseNew),
             changes(columns, "drop", ColumnPath::parse),
             changes(columns, "rename", ColumnChanges.Rename::parse),
-            changes(columns, "retype", ColumnChanges.Typed::parse),
+            changes(columns, "retype", ColumnChanges.TypedColumn::parse),
             changes(columns, "move", ColumnChanges.Move::parse),
             rule.find("partitionBy").map(EvolutionKeys::spec).orElse(null),
-            rule.find("rewriteOldData").map(Setting::flag).orElse(false),
+            rule.find("rewriteOldData").map(PolicyValue::flag).orElse(false),
             rule.find("refine").map(value -> refine(value.section(REFINE_KEYS))).orElse(null),
             title);
     columns.whole().check(() -> evolution.columns().checkRepeatable());
@@ -67,7 +68,7 @@ final class EvolutionKeys {
 
   private static List<String> changes(Section columns, String key, Consumer<String> parser) {
     List<String> changes = new ArrayList<>();
-    for (Setting change : columns.find(key).map(Setting::assignments).orElse(List.of())) {
+    for (PolicyValue change : columns.find(key).map(PolicyValue::assignments).orElse(List.of())) {
       String text = change.text();
       change.check(() -> parser.accept(text));
       changes.add(text);
@@ -75,19 +76,20 @@ final class EvolutionKeys {
     return List.copyOf(changes);
   }
 
-  private static String spec(Setting setting) {
+  private static String spec(PolicyValue setting) {
     if (setting.isNull()) {
       throw setting.mistake("partitionBy needs a list. For no partitions, write [].");
     }
     // YAML splits [bucket(16, id)] at its comma; joining the items mends that.
-    String joined = setting.items().stream().map(Setting::text).collect(Collectors.joining(", "));
+    String joined =
+        setting.items().stream().map(PolicyValue::text).collect(Collectors.joining(", "));
     String spec = joined.isEmpty() ? "()" : joined;
     setting.check(() -> PartitionTerm.parseSpec(spec));
     return spec;
   }
 
   private static Refine refine(Section refine) {
-    Setting column = refine.require("column");
+    PolicyValue column = refine.require("column");
     column.as(ColumnPath::parse);
     return new Refine(
         column.text(),
@@ -97,7 +99,7 @@ final class EvolutionKeys {
   }
 
   private static Grain grain(String word) {
-    return Grain.of(Spelling.fold(word))
+    return Grain.of(UserInput.fold(word))
         .filter(grain -> grain != Grain.YEAR)
         .orElseThrow(
             () -> CalveException.usage("'%s' is not one of month, day, hour.".formatted(word)));

@@ -14,10 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param number its place in the file, from 1
  * @param window null if work may start at any time
  * @param evolution null if the rule leaves columns and partitioning alone
+ * @param mirror whether a converted table gets a Hive table that follows each commit
+ * @param optimize whether an Iceberg table is kept compact, and its statistics current
+ * @param addresses who hears about the rule's tables, besides their owners
  */
 public record Rule(
     int number,
-    List<TablePattern> tables,
+    TableSet tables,
     Convert convert,
     Options options,
     Duration quietFor,
@@ -25,7 +28,11 @@ public record Rule(
     Cutover cutover,
     Mode mode,
     @Nullable Window window,
-    @Nullable Evolution evolution) {
+    @Nullable Evolution evolution,
+    boolean mirror,
+    boolean optimize,
+    Safeguards safeguards,
+    List<Address> addresses) {
 
   /** How a Hive table is converted. */
   public enum Convert {
@@ -53,12 +60,12 @@ public record Rule(
   }
 
   public boolean matches(TableName table) {
-    return tables.stream().anyMatch(pattern -> pattern.matches(table));
+    return tables.contains(table);
   }
 
   /** As in "Rule 2 (sales.*)". */
   public String title() {
-    return title(number, tables);
+    return title(number, tables.patterns());
   }
 
   static String title(int number, List<TablePattern> tables) {

@@ -1,6 +1,7 @@
 package dev.calve.core.policy;
 
 import dev.calve.core.CalveException;
+import dev.calve.core.UserInput;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -22,7 +23,8 @@ public record Window(LocalTime from, LocalTime to, ZoneId zone) {
         LocalTime from = time(form.group(1), form.group(2));
         LocalTime to = time(form.group(3), form.group(4));
         if (!from.equals(to) || form.group(3).equals("24")) {
-          return new Window(from, to, Spelling.zone(form.group(5) == null ? "UTC" : form.group(5)));
+          return new Window(
+              from, to, UserInput.zone(form.group(5) == null ? "UTC" : form.group(5)));
         }
       }
     } catch (DateTimeException e) {

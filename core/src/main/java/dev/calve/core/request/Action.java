@@ -14,7 +14,10 @@ public enum Action {
   ROLLBACK,
   FINALIZE,
   EVOLVE,
-  EXPLAIN;
+  EXPLAIN,
+  MIRROR,
+  OPTIMIZE,
+  RECLAIM;
 
   @JsonValue
   public String label() {

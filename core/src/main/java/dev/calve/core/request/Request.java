@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param evolution what to change, for {@code evolve}
  * @param query what to read, for {@code explain}
+ * @param sortBy the new sort order, for {@code optimize}
  */
 public record Request(
     TableName table,
@@ -19,14 +20,15 @@ public record Request(
     boolean dryRun,
     @Nullable Evolution evolution,
     @Nullable Query query,
-    Lifecycle lifecycle) {
+    LifecycleOptions lifecycle,
+    @Nullable String sortBy) {
   public Request {
     // JSON may leave it out.
-    lifecycle = Objects.requireNonNullElse(lifecycle, Lifecycle.DEFAULTS);
+    lifecycle = Objects.requireNonNullElse(lifecycle, LifecycleOptions.DEFAULTS);
   }
 
   public Request(TableName table, Action action, Options options, boolean dryRun) {
-    this(table, action, options, dryRun, null, null, Lifecycle.DEFAULTS);
+    this(table, action, options, dryRun, null, null, LifecycleOptions.DEFAULTS, null);
   }
 
   public static Request of(TableName table, Action action, Options options) {
@@ -34,14 +36,18 @@ public record Request(
   }
 
   public Request withEvolution(@Nullable Evolution evolution) {
-    return new Request(table, action, options, dryRun, evolution, query, lifecycle);
+    return new Request(table, action, options, dryRun, evolution, query, lifecycle, sortBy);
   }
 
-  public Request withLifecycle(Lifecycle lifecycle) {
-    return new Request(table, action, options, dryRun, evolution, query, lifecycle);
+  public Request withLifecycle(LifecycleOptions lifecycle) {
+    return new Request(table, action, options, dryRun, evolution, query, lifecycle, sortBy);
   }
 
   public Request withQuery(@Nullable Query query) {
-    return new Request(table, action, options, dryRun, evolution, query, lifecycle);
+    return new Request(table, action, options, dryRun, evolution, query, lifecycle, sortBy);
+  }
+
+  public Request withSortBy(@Nullable String sortBy) {
+    return new Request(table, action, options, dryRun, evolution, query, lifecycle, sortBy);
   }
 }

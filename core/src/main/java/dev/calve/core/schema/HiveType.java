@@ -51,7 +51,7 @@ public record HiveType(Kind kind, int size, int scale, List<Field> fields, Strin
     return TypeParser.parse(text);
   }
 
-  static HiveType list(HiveType element) {
+  public static HiveType list(HiveType element) {
     return new HiveType(
         Kind.LIST,
         0,
@@ -60,7 +60,7 @@ public record HiveType(Kind kind, int size, int scale, List<Field> fields, Strin
         "array<" + element.text + ">");
   }
 
-  static HiveType map(HiveType key, HiveType value) {
+  public static HiveType map(HiveType key, HiveType value) {
     return new HiveType(
         Kind.MAP,
         0,

@@ -82,6 +82,11 @@ public record Source(
         && !"catalog".equals(table.properties().get("spark.sql.partitionProvider"));
   }
 
+  /** Whether readers take the partitions from the catalog. */
+  public boolean registersPartitions() {
+    return partitioned() && !discoversPartitions();
+  }
+
   /** The one folder of a table that has no partitions. */
   public Partition whole() {
     return new Partition(List.of(), location, table.layout(), Map.of());
@@ -130,11 +135,40 @@ public record Source(
     };
   }
 
-  /** A reader's setting: the partition's, or else the table's. */
-  public Optional<String> setting(Layout layout, String key) {
-    return property(layout.serdeProperties(), key)
-        .or(() -> property(table.properties(), key))
-        .or(() -> property(table.layout().serdeProperties(), key));
+  /** A setting of the table's reader. A table property overrides a SerDe parameter, as in Hive. */
+  public Optional<String> setting(String key) {
+    String parameter = table.layout().serdeProperties().get(key);
+    return Optional.ofNullable(
+        provider == null ? table.properties().getOrDefault(key, parameter) : parameter);
+  }
+
+  /** An option of a Spark data source table, in any letter case. */
+  public Optional<String> option(String key) {
+    return provider == null ? Optional.empty() : property(table.layout().serdeProperties(), key);
+  }
+
+  /** An option that chooses files. Spark ignores those where the catalog lists the partitions. */
+  public Optional<String> fileOption(String key) {
+    return registersPartitions() ? Optional.empty() : option(key);
+  }
+
+  /** Hive's readers enter subfolders; Spark's data sources only when they are told to. */
+  public boolean readsSubfolders() {
+    return provider == null
+        || fileOption("recursiveFileLookup").map(Boolean::parseBoolean).orElse(false);
+  }
+
+  /** The value, as SQL, that Spark shows for each of these columns where a file lacks it. */
+  public Map<String, String> defaults() {
+    Map<String, String> defaults = new TreeMap<>();
+    if (provider != null) {
+      SparkSchema.metadata(table.properties())
+          .forEach(
+              (column, metadata) ->
+                  defaults.put(column, metadata.getOrDefault("EXISTS_DEFAULT", "NULL")));
+    }
+    defaults.values().removeIf(value -> value.matches("(?i)NULL|CAST\\(NULL AS .*"));
+    return defaults;
   }
 
   private static Optional<String> property(Map<String, String> properties, String key) {

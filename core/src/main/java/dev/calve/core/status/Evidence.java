@@ -3,11 +3,15 @@ package dev.calve.core.status;
 import dev.calve.core.request.VerifyLevel;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * What a verification covered. All files and rows are accounted for; some or all are compared.
  *
  * @param checksum of the compared rows, whatever their order
+ * @param readers what read the source's side of the comparison
  */
 public record Evidence(
     VerifyLevel level,
@@ -19,7 +23,12 @@ public record Evidence(
     long filesCompared,
     long rowsCompared,
     long filteredReads,
-    String checksum) {
+    String checksum,
+    List<String> readers) {
+  public Evidence {
+    // Older records lack it.
+    readers = Objects.requireNonNullElse(readers, List.of());
+  }
 
   /** This verification of further files, counted together with that of the files before them. */
   public Evidence after(Evidence earlier) {
@@ -35,6 +44,7 @@ public record Evidence(
         filesCompared + earlier.filesCompared,
         rowsCompared + earlier.rowsCompared,
         filteredReads + earlier.filteredReads,
-        HexFormat.of().toHexDigits(sum));
+        HexFormat.of().toHexDigits(sum),
+        Stream.concat(readers.stream(), earlier.readers.stream()).distinct().sorted().toList());
   }
 }

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,5 +41,48 @@ public record HiveTable(
             p ->
                 p.getKey().equalsIgnoreCase(property)
                     && Boolean.parseBoolean(p.getValue().strip()));
+  }
+
+  public HiveTable named(TableName other) {
+    return new HiveTable(other, type, managed, owner, location, layout, partitionKeys, properties);
+  }
+
+  public HiveTable withColumns(List<Column> columns) {
+    Layout changed =
+        new Layout(
+            columns,
+            layout.inputFormat(),
+            layout.outputFormat(),
+            layout.serde(),
+            layout.serdeProperties(),
+            layout.bucketColumns());
+    return new HiveTable(name, type, managed, owner, location, changed, partitionKeys, properties);
+  }
+
+  public HiveTable withProperties(Map<String, String> others) {
+    return new HiveTable(name, type, managed, owner, location, layout, partitionKeys, others);
+  }
+
+  /**
+   * The same table in another folder, which Spark also keeps in the SerDe property {@code path}.
+   */
+  public HiveTable at(String folder) {
+    Map<String, String> serdeProperties = new TreeMap<>(layout.serdeProperties());
+    serdeProperties.replaceAll((key, value) -> key.equalsIgnoreCase("path") ? folder : value);
+    return new HiveTable(
+        name,
+        type,
+        managed,
+        owner,
+        folder,
+        new Layout(
+            layout.columns(),
+            layout.inputFormat(),
+            layout.outputFormat(),
+            layout.serde(),
+            serdeProperties,
+            layout.bucketColumns()),
+        partitionKeys,
+        properties);
   }
 }

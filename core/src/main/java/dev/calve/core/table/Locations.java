@@ -52,4 +52,13 @@ public final class Locations {
     String canonical = canonical(location);
     return canonical.indexOf('/', canonical.indexOf("://") + 3) < 0;
   }
+
+  /** Whether Hadoop would expand its path as a pattern. */
+  public static boolean hasWildcard(String location) {
+    return location.replaceFirst("^[^/]*//[^/]*", "").matches("(?s).*[*?\\[{].*");
+  }
+
+  public static boolean same(String one, String other) {
+    return canonical(one).equals(canonical(other));
+  }
 }

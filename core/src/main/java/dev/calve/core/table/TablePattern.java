@@ -35,7 +35,7 @@ public record TablePattern(String database, String table) {
   }
 
   /** Backtracks to the last star only, so that no pattern takes exponential time. */
-  private static boolean globMatches(String glob, String text) {
+  public static boolean globMatches(String glob, String text) {
     int g = 0;
     int t = 0;
     int star = -1;

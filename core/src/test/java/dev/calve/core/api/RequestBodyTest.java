@@ -8,7 +8,7 @@ import dev.calve.core.explain.Query;
 import dev.calve.core.finding.Code;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Calendar;
-import dev.calve.core.request.Lifecycle;
+import dev.calve.core.request.LifecycleOptions;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.request.Timestamps;
@@ -18,6 +18,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -37,10 +38,13 @@ class RequestBodyTest {
     return Stream.of(
         new Request(TABLE, Action.MIGRATE, OPTIONS, true),
         request(Action.SNAPSHOT)
-            .withLifecycle(new Lifecycle("copy", false, false))
+            .withLifecycle(new LifecycleOptions("copy", false, false))
             .withEvolution(Evolution.ofLayout("day(ts), country")),
-        request(Action.SYNC).withLifecycle(new Lifecycle(null, true, false)),
-        request(Action.ROLLBACK).withLifecycle(new Lifecycle(null, false, true)),
+        request(Action.SYNC).withLifecycle(new LifecycleOptions(null, true, false)),
+        request(Action.ROLLBACK).withLifecycle(new LifecycleOptions(null, false, true)),
+        request(Action.OPTIMIZE).withSortBy("country, ts DESC"),
+        request(Action.RECLAIM),
+        new Request(TABLE, Action.RECLAIM, OPTIONS, true),
         request(Action.EXPLAIN).withQuery(new Query(List.of("id"), "id > 1")),
         request(Action.EVOLVE)
             .withEvolution(
@@ -62,6 +66,12 @@ class RequestBodyTest {
     RequestBody received = Json.read(Json.text(RequestBody.of(request)), RequestBody.class);
 
     assertThat(received.request(TABLE)).isEqualTo(request);
+  }
+
+  @Test
+  void reclaimDeletesOnlyWithYes() {
+    assertThat(Json.read("{\"action\": \"reclaim\"}", RequestBody.class).request(TABLE).dryRun())
+        .isTrue();
   }
 
   private static Request request(Action action) {

@@ -52,7 +52,7 @@ class EvolutionSyntaxTest {
         "a.b=ARRAY<struct<x:int, Y map<string,double>>> | list<struct<x:int,Y:map<string,double>>>"
       })
   void readsTypes(String text, String type) {
-    assertThat(ColumnChanges.Typed.parseNew(text).type()).hasToString(type);
+    assertThat(ColumnChanges.TypedColumn.parseNew(text).type()).hasToString(type);
   }
 
   @ParameterizedTest
@@ -67,14 +67,14 @@ class EvolutionSyntaxTest {
         "a=int; DROP TABLE t | expected the end"
       })
   void refusesColumns(String text, String message) {
-    assertThatThrownBy(() -> ColumnChanges.Typed.parseNew(text))
+    assertThatThrownBy(() -> ColumnChanges.TypedColumn.parseNew(text))
         .isInstanceOf(CalveException.class)
         .hasMessageContaining(message);
   }
 
   @Test
   void nestingHasALimit() {
-    assertThatThrownBy(() -> ColumnChanges.Typed.parse("a=" + "list<".repeat(100_000)))
+    assertThatThrownBy(() -> ColumnChanges.TypedColumn.parse("a=" + "list<".repeat(100_000)))
         .hasMessageContaining("at most 50 deep");
   }
 

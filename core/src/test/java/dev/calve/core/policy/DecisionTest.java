@@ -32,6 +32,22 @@ class DecisionTest {
           convert: in-place                      | CONVERTED   | table_type=ICEBERG | 9 |          |
           convert: in-place, window: 13:00-14:00 | CONVERTING  | table_type=ICEBERG | 0 | MIGRATE  |
           lateWrites: sync                       | CONVERTED   | table_type=ICEBERG | 0 | SYNC     |
+          mirror: true                           | FINALIZED   | table_type=ICEBERG | 0 | MIRROR   |
+          mirror: true                           | ICEBERG     | table_type=ICEBERG | 0 |          |
+          mirror: true, mode: observe            | CONVERTED   | table_type=ICEBERG | 0 |          |
+          mirror: true, lateWrites: sync         | CONVERTED   | table_type=ICEBERG | 0 | SYNC     |
+          mirror: true, lateWrites: sync, window: 13:00-14:00 | CONVERTED | table_type=ICEBERG | 0 | MIRROR | 60
+          convert: in-place, mirror: true        | HIVE        | calve.mirror-of=a.b | 9 |         |
+          convert: in-place, notifyBefore: 3d    | HIVE        | a=b                | 9 | MIGRATE  |
+          convert: in-place, requireReadyClients: true | HIVE  | a=b                | 9 |          | 1440
+          convert: snapshot, requireReadyClients: true | HIVE  | a=b                | 9 | SNAPSHOT |
+          convert: snapshot, cutover: auto, requireReadyClients: true | SHADOWING | a=b | 9 | SYNC | 1440
+          finalizeAfter: 14d                     | CONVERTED   | table_type=ICEBERG | 0 | FINALIZE |
+          finalizeAfter: 14d, mode: observe      | CONVERTED   | table_type=ICEBERG | 0 |          |
+          finalizeAfter: 14d, window: 13:00-14:00 | CONVERTED  | table_type=ICEBERG | 0 |          | 60
+          finalizeAfter: 14d, lateWrites: sync   | CONVERTED   | table_type=ICEBERG | 0 | SYNC     |
+          finalizeAfter: 14d                     | ICEBERG     | table_type=ICEBERG | 0 |          |
+          finalizeAfter: 14d                     | CONVERTED   | a=b                | 0 |          |
           convert: snapshot                      | HIVE        | a=b                | 9 | SNAPSHOT |
           convert: snapshot                      | SHADOWING   | a=b                | 9 | SYNC     |
           convert: snapshot, cutover: auto       | SHADOWING   | a=b                | 1 | SYNC     | 4
@@ -50,8 +66,8 @@ class DecisionTest {
             new Layout(List.of(), "", "", "", Map.of(), List.of()),
             List.of(),
             Map.of(pair[0], pair[1]));
-    Decision.Seen seen =
-        new Decision.Seen(entry, phase, true, () -> NOW.minusSeconds(60L * idleMinutes));
+    Decision.TableFacts seen =
+        new Decision.TableFacts(entry, phase, true, () -> NOW.minusSeconds(60L * idleMinutes));
 
     Decision decision =
         Decision.decide(Policy.parse("rules: [{tables: sales.*, " + rule + "}]", "p"), seen, NOW);

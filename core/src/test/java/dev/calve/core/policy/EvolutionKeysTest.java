@@ -102,7 +102,14 @@ class EvolutionKeysTest {
     Decision decision =
         Decision.decide(
             policy,
-            new Decision.Seen(entry, Phase.ICEBERG, false, null, request -> planned),
+            new Decision.TableFacts(
+                entry,
+                Phase.ICEBERG,
+                false,
+                false,
+                null,
+                request -> planned,
+                Standing.unknown(Instant.EPOCH)),
             Instant.EPOCH);
 
     assertThat(decision.step()).isEqualTo(step);

@@ -28,6 +28,8 @@ class PolicySchemaTest {
             PolicyParser.POLICY_KEYS,
             "/definitions/rule",
             PolicyParser.RULE_KEYS,
+            "/definitions/addresses",
+            PolicyParser.ADDRESS_KEYS,
             "/definitions/refine",
             EvolutionKeys.REFINE_KEYS,
             "/definitions/columns",

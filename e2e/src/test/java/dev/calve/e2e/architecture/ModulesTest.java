@@ -2,6 +2,7 @@ package dev.calve.e2e.architecture;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -14,7 +15,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Holds each module to its one job. */
 class ModulesTest {
   private static final List<String> MODULES =
-      List.of("core", "storage", "catalog", "jobs", "engine", "service", "cli", "sandbox");
+      List.of(
+          "core",
+          "storage",
+          "warmup",
+          "catalog",
+          "jobs",
+          "extension",
+          "engine",
+          "service",
+          "cli",
+          "sandbox");
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -30,11 +41,13 @@ class ModulesTest {
           """
       core:    core
       storage: storage core
+      warmup:  warmup core storage
       catalog: catalog core storage
-      jobs:    jobs core storage
+      jobs:    jobs core storage warmup
+      extension: extension
       engine:  engine core storage catalog
       service: service core engine
-      cli:     cli core engine
+      cli:     cli core engine warmup
       sandbox: sandbox
       """)
   void usesOnlyTheModulesBelowIt(String module, String allowed) {
@@ -54,6 +67,11 @@ class ModulesTest {
   }
 
   @Test
+  void noPackageIsOnACycle() {
+    slices().matching("dev.calve.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
   void coreDoesNoInputOrOutput() {
     noClasses()
         .that()
@@ -66,13 +84,14 @@ class ModulesTest {
   }
 
   @Test
-  void onlyJobsUseSpark() {
+  void onlyJobsAndTheExtensionUseSpark() {
     noClasses()
         .that()
-        .resideOutsideOfPackage(packages("jobs"))
+        .resideOutsideOfPackages(packages("jobs"), packages("extension"))
         .should()
         .dependOnClassesThat()
-        .haveNameMatching("org\\.apache\\.spark\\.(?!launcher\\.).*|scala\\..*")
+        .haveNameMatching(
+            "org\\.apache\\.spark\\.(?!launcher\\.|sql\\.catalyst\\.parser\\.SqlBase).*|scala\\..*")
         .check(CLASSES);
   }
 

@@ -1,8 +1,8 @@
 package dev.calve.e2e.catalogs;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
-import dev.calve.catalog.Entry;
+import dev.calve.catalog.api.Catalog;
+import dev.calve.catalog.api.Entry;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Partition;
 import dev.calve.core.table.TableName;
@@ -39,7 +39,7 @@ final class Copies {
           });
       List<Partition> partitions = new ArrayList<>();
       lake.partitions(
-          source.name(),
+          source,
           page ->
               page.forEach(
                   row ->

@@ -11,8 +11,8 @@ import dev.calve.core.table.TableName;
 import dev.calve.e2e.evolve.Evolving;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
-import dev.calve.engine.Engine;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.Engine;
+import dev.calve.engine.api.ProgressListener;
 import dev.calve.sandbox.aws.Minio;
 import dev.calve.sandbox.process.Checkout;
 import dev.calve.sandbox.spark.StockSpark;
@@ -32,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** After each kind of change to a converted table on Glue, Spark, Trino and pyiceberg agree. */
 @Tag("external")
+@Tag("slow")
 class EvolvedOnGlueTest {
   private static Aws aws;
   private static Trino trino;
@@ -109,10 +110,12 @@ class EvolvedOnGlueTest {
             + " PARTITION (country='de') VALUES (1, 'hidden', 'Ada', named_struct('city', 'Bonn', 'zip', '53111'))");
     aws.copy(name.toString(), name, "s3");
     assertThat(
-            engine.run(Request.of(name, Action.MIGRATE, Options.DEFAULTS), Observer.NONE).phase())
+            engine
+                .run(Request.of(name, Action.MIGRATE, Options.DEFAULTS), ProgressListener.NONE)
+                .phase())
         .isEqualTo(Phase.CONVERTED);
     trino.awaitReady("glue." + name);
-    Evolving table = new Evolving(engine, name.toString(), Options.DEFAULTS, Observer.NONE);
+    Evolving table = new Evolving(engine, name.toString(), Options.DEFAULTS, ProgressListener.NONE);
 
     table.apply(
         "drop secret; add secret=string; rename name=title; add name=string; drop home.zip; add home.zip=string; retype id=long; move country=first");

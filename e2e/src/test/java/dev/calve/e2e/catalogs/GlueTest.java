@@ -2,8 +2,8 @@ package dev.calve.e2e.catalogs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
+import dev.calve.catalog.api.Catalog;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.request.Action;
@@ -17,8 +17,8 @@ import dev.calve.e2e.deploy.Installation;
 import dev.calve.e2e.harness.Calve;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
-import dev.calve.engine.Engine;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.Engine;
+import dev.calve.engine.api.ProgressListener;
 import dev.calve.sandbox.aws.Minio;
 import dev.calve.storage.AwsClients;
 import dev.calve.storage.StorageSettings;
@@ -75,7 +75,7 @@ class GlueTest {
   }
 
   private static TableStatus run(Action action, TableName table) {
-    return engine.run(Request.of(table, action, Options.DEFAULTS), Observer.NONE);
+    return engine.run(Request.of(table, action, Options.DEFAULTS), ProgressListener.NONE);
   }
 
   private static void expect(Action action, TableName table, Phase phase) {

@@ -3,8 +3,8 @@ package dev.calve.e2e.catalogs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
+import dev.calve.catalog.api.Catalog;
 import dev.calve.core.status.Phase;
 import dev.calve.core.table.TableName;
 import dev.calve.e2e.harness.Calve;
@@ -32,9 +32,12 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.iceberg.TableMetadata;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A table on HDFS, in a metastore 4.0 that requires Kerberos and TLS. */
+@Tag("external")
+@Tag("slow")
 class KerberosTest {
   private static final String PASSWORD = "dummy-store-password";
   private static final TableName TABLE = new TableName("default", "orders");
@@ -145,8 +148,9 @@ class KerberosTest {
         "CREATE TABLE ${db}.orders (id INT, day STRING) STORED AS ORC PARTITIONED BY (day)",
         "INSERT INTO ${db}.orders VALUES (1, 'a/b'), (2, 'c'), (3, 'c')");
     Copies.Copy copy = Copies.of(db.table("orders"), TABLE, location, storage);
-    catalog.restore(copy.original(), copy.table(), null);
-    catalog.replacePartitions(catalog.find(TABLE).orElseThrow(), List.of(copy.partitions()));
+    catalog.recreate(copy.original(), copy.table());
+    catalog.replacePartitions(
+        catalog.find(TABLE).orElseThrow(), copy.original(), List.of(copy.partitions()));
     List<String> command =
         new ArrayList<>(List.of("migrate", TABLE.toString(), "--verify", "full", "--json"));
     conf.forEach((key, value) -> command.addAll(List.of("--conf", key + "=" + value)));

@@ -3,8 +3,8 @@ package dev.calve.e2e.catalogs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
+import dev.calve.catalog.api.Catalog;
 import dev.calve.core.finding.Code;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Options;

@@ -2,21 +2,27 @@ package dev.calve.e2e.conversion;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.calve.core.finding.Code;
+import dev.calve.core.request.Options;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
+import dev.calve.core.table.TableName;
 import dev.calve.e2e.harness.Calve;
 import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
+import dev.calve.e2e.harness.Statuses;
 import dev.calve.sandbox.process.Folders;
 import dev.calve.sandbox.process.Ports;
 import dev.calve.sandbox.spark.Session;
 import java.nio.file.Path;
 import java.util.SortedMap;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each mistake gets one clear message and the right exit status, and changes nothing. */
+@Tag("external")
 class BadInputTest {
   private static Database database;
 
@@ -83,6 +89,19 @@ class BadInputTest {
             .run("serve", "--port", String.valueOf(Ports.free()), "--policy", policy.toString());
 
     assertOneMessage(result.expect(2), "4", "quiteFor", "quietFor");
+  }
+
+  @Test
+  void aFileWhereTheIcebergFolderBelongsFailsTheTable() {
+    String table = database.table("obstructed");
+    database.sql("CREATE TABLE ${db}.obstructed STORED AS PARQUET AS SELECT 1 AS id");
+    Folders.write(database.folder().resolve("obstructed-calve/" + table + "/iceberg"), "");
+
+    Calve.onLake().run("migrate", table).expect(1);
+
+    Statuses.expect(
+        Lake.engine().status(TableName.parse(table), Options.DEFAULTS), Phase.FAILED, Code.FAILED);
+    assertThat(database.sql("SELECT * FROM " + table).lines()).containsExactly("1");
   }
 
   @Test

@@ -2,9 +2,9 @@ package dev.calve.e2e.conversion;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
-import dev.calve.catalog.Entry;
+import dev.calve.catalog.api.Catalog;
+import dev.calve.catalog.api.Entry;
 import dev.calve.core.Json;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
@@ -27,8 +27,10 @@ import java.util.Map;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("external")
 class CustomSerDeTest {
   private static final String SOURCE =
       """
@@ -77,7 +79,7 @@ class CustomSerDeTest {
               Json.text(entry.table()).replace(entry.table().layout().serde(), serde),
               HiveTable.class);
       catalog.unregister(name);
-      catalog.restore(entry, table, null);
+      catalog.recreate(entry, table);
     }
   }
 

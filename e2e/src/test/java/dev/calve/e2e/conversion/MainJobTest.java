@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.calve.core.Json;
+import dev.calve.core.finding.Code;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
 import dev.calve.e2e.harness.SameRows;
+import dev.calve.e2e.harness.Statuses;
 import dev.calve.e2e.service.Serving;
 import dev.calve.sandbox.kafka.TopicReader;
 import dev.calve.sandbox.product.Service;
@@ -109,6 +111,12 @@ class MainJobTest {
     assertThat(sales.sql("DESCRIBE TABLE EXTENDED ice.${db}.orders").lines())
         .contains("amount|decimal(12,2)|gross", "Comment|All orders|")
         .anyMatch(line -> line.contains("team=billing"));
+  }
+
+  @Test
+  void theStatusWarnsReadersThatUseHivesOwnEngine() {
+    List<TableStatus> history = history("orders");
+    assertThat(Statuses.codes(history.get(history.size() - 1))).contains(Code.HIVE_ENGINE_READERS);
   }
 
   @Test

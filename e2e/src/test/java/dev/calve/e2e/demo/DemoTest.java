@@ -7,9 +7,11 @@ import dev.calve.e2e.harness.Calve;
 import dev.calve.sandbox.process.Child;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The README's first command. */
+@Tag("external")
 class DemoTest {
   @Test
   void convertsRefusesStaysAndLeavesNoProcess() {
@@ -27,7 +29,17 @@ class DemoTest {
           .contains("Remedy: ", "The answer is the same.", "All is verified.");
       assertThat(result.out())
           .containsPattern("web.clicks +converted .*hour\\(ts\\)")
-          .contains("BatchScan");
+          .contains("BatchScan")
+          .containsSubsequence(
+              "unchanged, on Iceberg",
+              "43200",
+              "and no other.",
+              "unchanged, on hours",
+              "43200",
+              "and no other.");
+      assertThat(result.out())
+          .containsSubsequence(
+              "Wave 1  Cold and ready", "Wave 3  Busy and ready", "Wave 5  Depended on");
       assertThat(result.err()).isEmpty();
       assertThat(started).hasSizeGreaterThan(4);
       await()

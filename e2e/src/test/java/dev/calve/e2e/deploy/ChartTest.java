@@ -35,6 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The chart on a real API server. This test plays the kubelet and the Spark Operator. */
 @Tag("external")
+@Tag("slow")
 class ChartTest {
   private static final String CHART = Checkout.root().resolve("helm/calve").toString();
   private static ApiServer kubernetes;
@@ -54,6 +55,7 @@ class ChartTest {
     "replicaCount=2, PostgreSQL",
     "replicas=2, replicas",
     "runner.typ=local, typ",
+    "smtp.host=mail, smtp.from",
     "catalog.uri=, catalog.uri",
     "runner.type=kubernetes, runner.folder"
   })
@@ -98,7 +100,9 @@ class ChartTest {
             "--set",
             "catalog.uri=glue,replicaCount=2,database.url=jdbc:postgresql://db/calve,database.existingSecret=db",
             "--set",
-            "ingress.enabled=true,ingress.host=calve.example.com,ingress.tlsSecret=tls,networkPolicy.enabled=true,podDisruptionBudget.enabled=true,kafka.existingSecret=kafka")
+            "ingress.enabled=true,ingress.host=calve.example.com,ingress.tlsSecret=tls,networkPolicy.enabled=true,podDisruptionBudget.enabled=true,kafka.existingSecret=kafka",
+            "--set",
+            "lineage.topic=runs,smtp.host=mail,smtp.from=calve@example.com,smtp.existingSecret=smtp")
         .expect(0);
 
     assertThat(kubernetes.get("secret/plain-calve-token").path("data")).isEqualTo(token);
@@ -259,6 +263,8 @@ class ChartTest {
                 "127.0.0.1",
                 "CALVE_PORT",
                 String.valueOf(port),
+                "CALVE_ASSESS_ENABLED",
+                "false",
                 "KUBECONFIG",
                 kubernetes.kubeconfigOf(pod.path("serviceAccountName").asText()).toString()));
     return Service.start(program.directory(root.toFile()), port, root.resolve("service.log"));

@@ -18,13 +18,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.jar.JarFile;
 import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The package works far from the checkout. */
+@Tag("external")
+@Tag("slow")
 class PackageTest {
   @Test
   void servesAndConvertsOnAnEvent() throws IOException {
@@ -52,6 +56,8 @@ class PackageTest {
                 policy.toString(),
                 "--conf",
                 "calve.kafka.group=packaged",
+                "--conf",
+                "calve.assess.enabled=false",
                 "--conf",
                 "calve.topics.events=packaged.events"));
 
@@ -142,6 +148,14 @@ class PackageTest {
                     script.toString())
                 .out())
         .isEqualToIgnoringWhitespace("migrate");
+  }
+
+  @Test
+  void sparkDefaultsNamesThePackagesExtension() throws IOException {
+    Path jar = Installation.home().toRealPath().resolve("calve-extension.jar");
+    Calve calve = new Calve(Installation.home().resolve("bin/calve"), Map.of());
+    assertThat(calve.run("spark-defaults").expect(0).out()).contains("spark.jars " + jar + "\n");
+    assertThat(classes(jar)).isNotEmpty().allMatch(name -> name.startsWith("dev/calve/extension/"));
   }
 
   @Test

@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Test;
 
 /** The job jar on Spark's own distribution: a standalone master with two workers. */
 @Tag("external")
+@Tag("slow")
 class StandaloneSparkTest {
   private static final String QUICK =
       "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC";
@@ -203,6 +204,7 @@ class StandaloneSparkTest {
             calve.script(), List.of("serve", "--port", "" + port, "--data-dir", data.toString()));
     program.environment().putAll(calve.environment());
     program.environment().put("CALVE_LEASE", "5s");
+    program.environment().put("CALVE_ASSESS_ENABLED", "false");
     return Service.start(program, port, folder.resolve("service-" + port + ".log"));
   }
 

@@ -2,21 +2,24 @@ package dev.calve.e2e.evolve;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.VerifyLevel;
+import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
+import dev.calve.e2e.harness.Statuses;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Late Hive files and the way back, on a table that no longer looks as it did in Hive. */
+@Tag("external")
 class AfterEvolutionTest {
   @Test
   void neitherALateFileNorARollbackBringsOldValuesBack() throws IOException {
@@ -40,7 +43,7 @@ class AfterEvolutionTest {
     assertThat(db.sql(rows).lines()).containsExactly("1|null|Ada|d1", "2|null|Bob|d1");
 
     TableStatus back = Lake.run(Action.ROLLBACK, t, rewriting);
-    assertThat(back.findings()).extracting(Finding::code).contains(Code.CANNOT_ROLL_BACK);
+    Statuses.expect(back, Phase.ROLLED_BACK);
     assertThat(db.sql(rows).lines()).containsExactly("1|null|Ada|d1", "2|null|Bob|d1");
   }
 }

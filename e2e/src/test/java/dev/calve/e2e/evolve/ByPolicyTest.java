@@ -18,9 +18,11 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The service evolves tables. */
+@Tag("external")
 class ByPolicyTest {
   private static final String EVENTS = "by-policy.events";
 

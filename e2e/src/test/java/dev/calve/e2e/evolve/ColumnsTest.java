@@ -11,10 +11,12 @@ import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("external")
 class ColumnsTest {
   private static Database db;
 

@@ -11,15 +11,15 @@ import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.TableName;
 import dev.calve.e2e.harness.Lake;
-import dev.calve.engine.Engine;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.Engine;
+import dev.calve.engine.api.ProgressListener;
 import java.util.List;
 import java.util.function.Function;
 
 /** Sends evolve requests in the words of the command line. */
-public record Evolving(Engine engine, String table, Options options, Observer observer) {
+public record Evolving(Engine engine, String table, Options options, ProgressListener observer) {
   static Evolving on(String table) {
-    return new Evolving(Lake.engine(), table, Options.DEFAULTS, Observer.NONE);
+    return new Evolving(Lake.engine(), table, Options.DEFAULTS, ProgressListener.NONE);
   }
 
   /** Converts the table first, without copying a file. */
@@ -39,7 +39,7 @@ public record Evolving(Engine engine, String table, Options options, Observer ob
         engine,
         table,
         options,
-        new Observer() {
+        new ProgressListener() {
           @Override
           public void beforeCommit() {
             writer.run();

@@ -17,18 +17,20 @@ import dev.calve.core.table.TableName;
 import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
-import dev.calve.engine.Engine;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.Engine;
+import dev.calve.engine.api.ProgressListener;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("external")
 class PartitioningTest {
   private static final String ROWS = "SELECT id, city, CAST(ts AS STRING), dt FROM ";
 
@@ -58,7 +60,7 @@ class PartitioningTest {
         .run(
             Request.of(TableName.parse(table), Action.EXPLAIN, Options.DEFAULTS)
                 .withQuery(new Query(List.of(select), where)),
-            Observer.NONE)
+            ProgressListener.NONE)
         .explanation();
   }
 
@@ -174,7 +176,7 @@ class PartitioningTest {
         Lake.openEngine(
             Lake.metastore().uri(), Map.of("calve.rewrite.batch-files", "1"), Map.of())) {
       Evolving dying =
-          new Evolving(engine, t, Options.DEFAULTS, Observer.NONE)
+          new Evolving(engine, t, Options.DEFAULTS, ProgressListener.NONE)
               .beforeCommit(
                   () -> {
                     if (commits.incrementAndGet() == 3) {

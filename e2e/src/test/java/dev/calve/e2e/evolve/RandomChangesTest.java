@@ -10,12 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Random changes and inserts on a converted table, against a list of columns and a list of rows.
  */
+@Tag("external")
 class RandomChangesTest {
   private static final int STEPS = Integer.getInteger("calve.test.steps", 14);
 

@@ -8,10 +8,10 @@ import dev.calve.core.request.Request;
 import dev.calve.core.request.VerifyLevel;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.TableName;
-import dev.calve.engine.Engine;
-import dev.calve.engine.EngineSettings;
 import dev.calve.engine.Engines;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.Engine;
+import dev.calve.engine.api.EngineSettings;
+import dev.calve.engine.api.ProgressListener;
 import dev.calve.sandbox.kafka.Kafka;
 import dev.calve.sandbox.metastore.Metastore;
 import dev.calve.sandbox.process.Checkout;
@@ -27,11 +27,18 @@ import java.util.function.Supplier;
 
 /**
  * The servers that all scenarios share. Each starts on first use and ends with the test JVM. Data
- * and logs stay in {@code e2e/target/lake}. A scenario keeps to a {@link #database} of its own.
+ * and logs stay in {@code e2e/target/lake-1}. A scenario keeps to a {@link #database} of its own.
  */
 public final class Lake {
-  private static final Path ROOT = emptied(Checkout.root().resolve("e2e/target/lake"));
+  private static final Path ROOT =
+      emptied(Checkout.root().resolve("e2e/target/" + System.getProperty("calve.lake", "lake-1")));
   private static final Map<String, Integer> NAMES = new ConcurrentHashMap<>();
+
+  /** A location that is the same on every machine: Hadoop's ViewFs maps it to {@link #MOUNTED}. */
+  public static final String MOUNT = "viewfs://fixtures/lake";
+
+  public static final Path MOUNTED = folder("mounted");
+  private static final String MOUNT_LINK = "fs.viewfs.mounttable.fixtures.link./lake";
 
   private static final Lazy<Metastore> METASTORE =
       new Lazy<>(
@@ -39,14 +46,21 @@ public final class Lake {
               Metastore.in(folder("metastore"))
                   .allowIncompatibleColumnChanges()
                   .notifications()
+                  .backdating()
+                  .set(MOUNT_LINK, "file://" + MOUNTED)
                   .start());
   private static final Lazy<Kafka> KAFKA = new Lazy<>(() -> Kafka.start(folder("kafka")));
   private static final Lazy<StockSpark> SPARK =
-      new Lazy<>(() -> StockSpark.in(folder("spark"), metastore()).start());
+      new Lazy<>(
+          () ->
+              StockSpark.in(folder("spark"), metastore())
+                  .set("spark.hadoop." + MOUNT_LINK, "file://" + MOUNTED)
+                  .start());
   private static final Lazy<StockSpark> OLD_SPARK =
       new Lazy<>(() -> StockSpark.in(folder("old-spark"), metastore()).withoutIceberg().start());
   private static final Lazy<Engine> ENGINE =
-      new Lazy<>(() -> openEngine(metastore().uri(), Map.of(), Map.of()));
+      new Lazy<>(
+          () -> openEngine(metastore().uri(), Map.of(MOUNT_LINK, "file://" + MOUNTED), Map.of()));
 
   private Lake() {}
 
@@ -103,7 +117,7 @@ public final class Lake {
 
   /** Has the shared engine act on {@code database.table}. */
   public static TableStatus run(Action action, String table, Options options) {
-    return engine().run(Request.of(TableName.parse(table), action, options), Observer.NONE);
+    return engine().run(Request.of(TableName.parse(table), action, options), ProgressListener.NONE);
   }
 
   /** The default options, but for these two. */

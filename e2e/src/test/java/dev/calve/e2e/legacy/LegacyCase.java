@@ -12,11 +12,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A script that builds one old Hive table. docs/testing.md describes the format.
+ * A script that builds one old Hive table. docs/scenarios.md describes the format.
  *
  * @param shared what {@code ${shared}} stands for
  */
-record LegacyCase(String name, List<String> notes, List<String> statements, Path shared) {
+record LegacyCase(
+    String name, List<String> notes, List<String> statements, Path folder, Path shared) {
   /**
    * The cases in the folder {@code calve.cases} whose names contain a match of {@code calve.case}.
    */
@@ -33,7 +34,7 @@ record LegacyCase(String name, List<String> notes, List<String> statements, Path
       for (Path file : files.filter(path -> path.toString().endsWith(".sql")).sorted().toList()) {
         String name = file.getFileName().toString().replaceFirst("\\.sql$", "");
         if (filter.matcher(name).find()) {
-          cases.add(parse(name, Files.readString(file), shared));
+          cases.add(parse(name, Files.readString(file), folder, shared));
         }
       }
     }
@@ -41,7 +42,7 @@ record LegacyCase(String name, List<String> notes, List<String> statements, Path
     return cases;
   }
 
-  static LegacyCase parse(String name, String script, Path shared) {
+  static LegacyCase parse(String name, String script, Path folder, Path shared) {
     List<String> notes = new ArrayList<>();
     List<String> statements = new ArrayList<>();
     StringBuilder statement = new StringBuilder();
@@ -59,7 +60,7 @@ record LegacyCase(String name, List<String> notes, List<String> statements, Path
     if (!statement.isEmpty()) {
       throw new IllegalArgumentException(name + " ends without a semicolon: " + statement);
     }
-    return new LegacyCase(name, notes, statements, shared);
+    return new LegacyCase(name, notes, statements, folder, shared);
   }
 
   boolean refusalAllowed() {
@@ -84,6 +85,12 @@ record LegacyCase(String name, List<String> notes, List<String> statements, Path
         .filter(note -> note.startsWith("finding: "))
         .map(note -> note.substring("finding: ".length()))
         .toList();
+  }
+
+  /** Puts the folders in. The files that were made for the cases lie beside them. */
+  String withFolders(String text) {
+    return text.replace("${shared}/legacy-tables", folder.toString())
+        .replace("${shared}", shared.toString());
   }
 
   boolean lacksFiles() {

@@ -82,10 +82,11 @@ final class LegacyTable {
   }
 
   private String expand(String text) {
-    return text.replace("${t}", name())
+    return script
+        .withFolders(text)
+        .replace("${t}", name())
         .replace("${s}", database.table("scratch"))
-        .replace("${dir}", dir.toString())
-        .replace("${shared}", script.shared().toString());
+        .replace("${dir}", dir.toString());
   }
 
   /** Checks a run without rewriting: right with no file copied, or else blocked. */

@@ -24,9 +24,11 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** Every old table is right or refused. Cases run a few at a time; each test reports one. */
+@Tag("external")
 class LegacyTablesTest {
   private static final String VERIFY = System.getProperty("calve.verify", "sample");
   private static final ExecutorService THREADS = Executors.newFixedThreadPool(3);

@@ -1,17 +1,17 @@
 package dev.calve.e2e.live;
 
+import static dev.calve.e2e.harness.Statuses.expect;
 import static dev.calve.e2e.live.Orders.FIRST_ROWS;
-import static dev.calve.e2e.live.Orders.expect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.calve.core.evolve.Evolution;
 import dev.calve.core.request.Action;
-import dev.calve.core.request.Lifecycle;
+import dev.calve.core.request.LifecycleOptions;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.status.Phase;
 import dev.calve.e2e.harness.Checksums;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.ProgressListener;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -110,15 +110,20 @@ abstract class CrashMatrix {
       Request request =
           scenario.request().apply(Request.of(orders.name(), action, Options.DEFAULTS));
 
-      died = faults().dieAt(point, () -> orders.engine().run(request, Observer.NONE));
+      died = faults().dieAt(point, () -> orders.engine().run(request, ProgressListener.NONE));
 
       assertThat(rows(orders))
           .as("after a death at point %d", point)
           .isIn(scenario.rowsMeanwhile(), scenario.rows());
-      expect(orders.engine().run(request, Observer.NONE), scenario.phase());
+      expect(orders.engine().run(request, ProgressListener.NONE), scenario.phase());
       assertThat(rows(orders)).as("asked again after point %d", point).isEqualTo(scenario.rows());
-      assertThat(Checksums.of(orders.folder())).isEqualTo(files);
-      assertThat(orders.engine().describe(Lifecycle.DEFAULTS.snapshotName(orders.name())))
+      // Only a rollback adds to the table's folder: one file, with the row that Iceberg took.
+      Map<Path, String> after = Checksums.of(orders.folder());
+      assertThat(after).containsAllEntriesOf(files);
+      assertThat(after.keySet())
+          .filteredOn(file -> !files.containsKey(file) && !file.toString().endsWith(".crc"))
+          .hasSize(action == Action.ROLLBACK ? 1 : 0);
+      assertThat(orders.engine().describe(LifecycleOptions.DEFAULTS.snapshotName(orders.name())))
           .isEmpty();
     }
     assertThat(point)

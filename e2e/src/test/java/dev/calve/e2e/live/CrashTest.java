@@ -1,7 +1,7 @@
 package dev.calve.e2e.live;
 
+import static dev.calve.e2e.harness.Statuses.expect;
 import static dev.calve.e2e.live.Orders.FIRST_ROWS;
-import static dev.calve.e2e.live.Orders.expect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -16,9 +16,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Deaths on a metastore, injected and real. */
+@Tag("external")
+@Tag("slow")
 class CrashTest extends CrashMatrix {
   /** Also keeps the command from ending before the signal arrives. */
   private static final String DELAYED_FENCE = "--conf=calve.metastore.fence-delay=10m";

@@ -1,11 +1,11 @@
 package dev.calve.e2e.live;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
+import dev.calve.catalog.api.Catalog;
 import dev.calve.e2e.harness.Relay;
-import dev.calve.engine.Engine;
-import dev.calve.engine.EngineSettings;
 import dev.calve.engine.Engines;
+import dev.calve.engine.api.Engine;
+import dev.calve.engine.api.EngineSettings;
 import dev.calve.storage.Storage;
 import dev.calve.storage.Storages;
 import java.io.IOException;
@@ -25,7 +25,16 @@ import org.apache.iceberg.io.FileIO;
  */
 final class Faults implements AutoCloseable {
   private static final Set<String> STORAGE_WRITES =
-      Set.of("write", "writeOnce", "delete", "createFolderLike", "newOutputFile", "deleteFile");
+      Set.of(
+          "write",
+          "writeOnce",
+          "delete",
+          "createFolderLike",
+          "newOutputFile",
+          "deleteFile",
+          "copy",
+          "move",
+          "deleteIfEmpty");
   private static final Pattern CATALOG_WRITE =
       Pattern.compile(
           "(?s)^.{8}(alter|create|drop|add)_(table|partitions)|AWSGlue\\.(Batch)?(Update|Create|Delete)");

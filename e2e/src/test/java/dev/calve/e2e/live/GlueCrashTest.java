@@ -1,11 +1,11 @@
 package dev.calve.e2e.live;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
+import dev.calve.catalog.api.Catalog;
 import dev.calve.core.table.TableName;
 import dev.calve.e2e.catalogs.Aws;
 import dev.calve.e2e.harness.Lake;
-import dev.calve.engine.cutover.Detached;
+import dev.calve.storage.LiveFiles;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +23,7 @@ import software.amazon.awssdk.services.glue.model.StorageDescriptor;
 
 /** Deaths on moto's Glue, with the files on the local disk. */
 @Tag("external")
+@Tag("slow")
 class GlueCrashTest extends CrashMatrix {
   private static final String PARQUET = "org.apache.hadoop.hive.ql.io.parquet.";
 
@@ -101,13 +102,14 @@ class GlueCrashTest extends CrashMatrix {
     BiConsumer<String, Object> read =
         (files, day) -> reads.add("SELECT id, name, '%s' FROM parquet.`%s`".formatted(day, files));
     if (orders.entry().iceberg()) {
-      Detached.eachFile(
-          table(orders),
-          task ->
-              read.accept(task.file().location(), task.file().partition().get(0, Object.class)));
+      new LiveFiles(((BaseTable) table(orders)).operations().current(), table(orders).io())
+          .plan(
+              task ->
+                  read.accept(
+                      task.file().location(), task.file().partition().get(0, Object.class)));
     } else {
       catalog.partitions(
-          orders.name(),
+          catalog.find(orders.name()).orElseThrow().table(),
           page ->
               page.forEach(
                   partition -> read.accept(partition.location(), partition.values().get(0))));

@@ -1,7 +1,7 @@
 package dev.calve.e2e.live;
 
+import static dev.calve.e2e.harness.Statuses.expect;
 import static dev.calve.e2e.live.Orders.FIRST_ROWS;
-import static dev.calve.e2e.live.Orders.expect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,8 +13,8 @@ import dev.calve.core.status.Phase;
 import dev.calve.core.status.Progress;
 import dev.calve.core.status.TableStatus;
 import dev.calve.e2e.harness.Lake;
-import dev.calve.engine.Engine;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.Engine;
+import dev.calve.engine.api.ProgressListener;
 import dev.calve.sandbox.spark.Session;
 import dev.calve.sandbox.spark.SqlFailure;
 import java.nio.file.Path;
@@ -31,10 +31,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("external")
 class LiveWritersTest {
   private final Orders orders = Orders.create();
   private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -106,10 +108,10 @@ class LiveWritersTest {
   @Test
   void whatChangesJustBeforeTheSwapIsAppliedJustAfterIt() {
     Path doomed = orders.land("d1", 4);
-    Observer racing =
-        new Observer() {
+    ProgressListener racing =
+        new ProgressListener() {
           @Override
-          public void beforeCommit() {
+          public void beforeCutOver() {
             assertThat(doomed.toFile().delete()).isTrue();
             orders.sql(
                 "INSERT INTO ${t} VALUES (5, 'e', 'd3')",
@@ -126,10 +128,10 @@ class LiveWritersTest {
 
   @Test
   void aLateFileThatNeedsAForbiddenRewriteBlocksTheConvertedTable() {
-    Observer racing =
-        new Observer() {
+    ProgressListener racing =
+        new ProgressListener() {
           @Override
-          public void beforeCommit() {
+          public void beforeCutOver() {
             orders.sql(
                 "INSERT OVERWRITE DIRECTORY '${folder}/dt=d1/late' USING parquet SELECT 4L AS id, X'64' AS name");
           }
@@ -147,10 +149,10 @@ class LiveWritersTest {
 
   @Test
   void anImportThatBrokeOffGoesOnFromItsLastBuild() {
-    Observer dying =
-        new Observer() {
+    ProgressListener dying =
+        new ProgressListener() {
           @Override
-          public void beforeCommit() {
+          public void beforeCutOver() {
             throw new IllegalStateException("broke off");
           }
         };
@@ -181,8 +183,8 @@ class LiveWritersTest {
               .formatted(wide.name()));
     }
     AtomicInteger jobs = new AtomicInteger();
-    Observer dying =
-        new Observer() {
+    ProgressListener dying =
+        new ProgressListener() {
           @Override
           public void progress(Progress progress) {
             if (progress.step().equals("waiting for Spark") && jobs.incrementAndGet() == 2) {

@@ -1,12 +1,12 @@
 package dev.calve.e2e.live;
 
+import static dev.calve.e2e.harness.Statuses.expect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.calve.core.finding.Code;
-import dev.calve.core.finding.Finding;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Calendar;
-import dev.calve.core.request.Lifecycle;
+import dev.calve.core.request.LifecycleOptions;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.request.Timestamps;
@@ -18,8 +18,8 @@ import dev.calve.core.table.TableName;
 import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
-import dev.calve.engine.Engine;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.Engine;
+import dev.calve.engine.api.ProgressListener;
 import dev.calve.sandbox.spark.Rows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -129,12 +129,13 @@ record Orders(Database database, String table, Engine engine) {
   }
 
   TableStatus run(Action action) {
-    return run(action, Lifecycle.DEFAULTS);
+    return run(action, LifecycleOptions.DEFAULTS);
   }
 
-  TableStatus run(Action action, Lifecycle lifecycle) {
+  TableStatus run(Action action, LifecycleOptions lifecycle) {
     return engine.run(
-        Request.of(name(), action, Options.DEFAULTS).withLifecycle(lifecycle), Observer.NONE);
+        Request.of(name(), action, Options.DEFAULTS).withLifecycle(lifecycle),
+        ProgressListener.NONE);
   }
 
   TableStatus run(Action action, boolean allowRewrite, Code... accepted) {
@@ -147,7 +148,7 @@ record Orders(Database database, String table, Engine engine) {
             null,
             Calendar.AUTO,
             null);
-    return engine.run(Request.of(name(), action, options), Observer.NONE);
+    return engine.run(Request.of(name(), action, options), ProgressListener.NONE);
   }
 
   Orders converted() {
@@ -161,14 +162,5 @@ record Orders(Database database, String table, Engine engine) {
 
   HiveTable entry() {
     return engine.describe(name()).orElseThrow();
-  }
-
-  /** Asserts the phase, and exactly these blockers. */
-  static TableStatus expect(TableStatus status, Phase phase, Code... blockers) {
-    assertThat(status.findings().stream().filter(Finding::blocks).map(Finding::code))
-        .as("%s", status.findings())
-        .containsExactlyInAnyOrder(blockers);
-    assertThat(status.phase()).as("%s", status).isEqualTo(phase);
-    return status;
   }
 }

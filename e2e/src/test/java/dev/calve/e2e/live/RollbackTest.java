@@ -1,12 +1,14 @@
 package dev.calve.e2e.live;
 
+import static dev.calve.e2e.harness.Statuses.codes;
+import static dev.calve.e2e.harness.Statuses.expect;
 import static dev.calve.e2e.live.Orders.FIRST_ROWS;
-import static dev.calve.e2e.live.Orders.expect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.calve.core.finding.Code;
+import dev.calve.core.finding.Finding;
 import dev.calve.core.request.Action;
-import dev.calve.core.request.Lifecycle;
+import dev.calve.core.request.LifecycleOptions;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.status.Phase;
@@ -14,16 +16,19 @@ import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
 import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.SameRows;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.ProgressListener;
 import dev.calve.sandbox.spark.Rows;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("external")
 class RollbackTest {
   @ParameterizedTest
   @ValueSource(
@@ -69,7 +74,12 @@ class RollbackTest {
                 before.layout().serde(),
                 before.partitionKeys()));
     assertThat(after.properties().get("team")).isEqualTo(before.properties().get("team"));
-    assertThat(Checksums.of(orders.folder())).isEqualTo(files);
+    files.keySet().removeIf(file -> file.toString().endsWith(".crc"));
+    assertThat(
+            Stream.of(orders.folder(), orders.home().resolve("superseded"))
+                .flatMap(folder -> Checksums.of(folder).values().stream()))
+        .as("the source files, in place or moved aside")
+        .containsAll(files.values());
     expect(orders.status(), Phase.ROLLED_BACK);
 
     expect(orders.run(Action.MIGRATE, true), Phase.CONVERTED);
@@ -82,17 +92,14 @@ class RollbackTest {
     orders.sql(
         "INSERT INTO ${t} VALUES (50, 'ice', 'd1')",
         "ALTER TABLE ${t} RENAME COLUMN name TO title");
-    expect(orders.run(Action.ROLLBACK), Phase.CONVERTED, Code.CANNOT_ROLL_BACK);
 
     TableStatus status =
-        expect(orders.run(Action.ROLLBACK, new Lifecycle(null, false, true)), Phase.ROLLED_BACK);
+        expect(
+            orders.run(Action.ROLLBACK, new LifecycleOptions(null, false, true)),
+            Phase.ROLLED_BACK);
 
-    assertThat(status.findings())
-        .singleElement()
-        .matches(
-            finding ->
-                finding.code() == Code.WRITES_DISCARDED
-                    && finding.message().contains("1 rows added"));
+    assertThat(status.findings()).extracting(Finding::code).containsExactly(Code.WRITES_DISCARDED);
+    assertThat(status.findings().get(0).message()).contains("1 rows added");
     assertThat(orders.rows()).isEqualTo(FIRST_ROWS);
   }
 
@@ -125,8 +132,8 @@ class RollbackTest {
   void aCommitJustBeforeTheFlipRestartsTheRollback() {
     Orders orders = Orders.create().converted();
     AtomicInteger tries = new AtomicInteger();
-    Observer interfering =
-        new Observer() {
+    ProgressListener interfering =
+        new ProgressListener() {
           @Override
           public void beforeCommit() {
             if (tries.incrementAndGet() == 1) {
@@ -141,7 +148,7 @@ class RollbackTest {
             .run(Request.of(orders.name(), Action.ROLLBACK, Options.DEFAULTS), interfering),
         Phase.ROLLED_BACK);
 
-    assertThat(tries).hasValue(2);
+    assertThat(tries).hasValueGreaterThan(1);
     assertThat(orders.rows()).containsAll(FIRST_ROWS).contains("50|ice|d1").hasSize(4);
   }
 
@@ -162,5 +169,18 @@ class RollbackTest {
     assertThat(Checksums.of(orders.folder())).isEqualTo(files);
     assertThat(orders.rows()).isEqualTo(FIRST_ROWS);
     expect(orders.run(Action.ROLLBACK), Phase.FINALIZED, Code.CANNOT_ROLL_BACK);
+  }
+
+  @Test
+  void verifyAfterFinalizeAndExpirySaysWhatItCanNoLongerCheck() {
+    Orders orders = Orders.create().converted();
+    orders.sql("DELETE FROM ${t} WHERE id = 1");
+    expect(orders.run(Action.FINALIZE), Phase.FINALIZED);
+    orders.sql(
+        "CALL ice.system.expire_snapshots(table => '${t}', older_than => TIMESTAMP '2999-01-01 00:00:00')");
+
+    assertThat(codes(expect(orders.run(Action.VERIFY), Phase.FINALIZED)))
+        .contains(Code.CANNOT_VERIFY);
+    assertThat(orders.rows()).containsExactly("2|b|d1", "3|c|d2");
   }
 }

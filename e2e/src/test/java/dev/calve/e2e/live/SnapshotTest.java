@@ -1,14 +1,14 @@
 package dev.calve.e2e.live;
 
+import static dev.calve.e2e.harness.Statuses.expect;
 import static dev.calve.e2e.live.Orders.FIRST_ROWS;
-import static dev.calve.e2e.live.Orders.expect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.calve.core.evolve.Evolution;
 import dev.calve.core.finding.Code;
 import dev.calve.core.request.Action;
-import dev.calve.core.request.Lifecycle;
+import dev.calve.core.request.LifecycleOptions;
 import dev.calve.core.request.Request;
 import dev.calve.core.request.VerifyLevel;
 import dev.calve.core.status.Phase;
@@ -16,7 +16,7 @@ import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
 import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.Lake;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.ProgressListener;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +24,10 @@ import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("external")
 class SnapshotTest {
   private final Orders orders = Orders.create();
 
@@ -72,7 +74,8 @@ class SnapshotTest {
     List<String> rows = orders.rows();
     expect(orders.run(Action.CUTOVER), Phase.CONVERTED);
     assertThat(orders.rows()).isEqualTo(rows);
-    assertThat(orders.engine().describe(Lifecycle.DEFAULTS.snapshotName(orders.name()))).isEmpty();
+    assertThat(orders.engine().describe(LifecycleOptions.DEFAULTS.snapshotName(orders.name())))
+        .isEmpty();
   }
 
   @Test
@@ -117,7 +120,7 @@ class SnapshotTest {
                     Request.of(
                             orders.name(), Action.SNAPSHOT, Lake.options(true, VerifyLevel.SAMPLE))
                         .withEvolution(Evolution.ofLayout(spec)),
-                    Observer.NONE);
+                    ProgressListener.NONE);
     expect(snapshot.apply("hour(nothing)"), Phase.BLOCKED, Code.INVALID_CHANGE);
     expect(snapshot.apply("bucket(2, id)"), Phase.SHADOWING);
     orders.sql("INSERT OVERWRITE ${t} PARTITION (dt = 'd2') VALUES (9, 'i')");
@@ -139,11 +142,11 @@ class SnapshotTest {
     Map<Path, String> files = Checksums.of(orders.folder());
     expect(orders.run(Action.CUTOVER), Phase.BLOCKED, Code.NO_SNAPSHOT);
     expect(
-        orders.run(Action.SNAPSHOT, new Lifecycle(orders.table(), false, false)),
+        orders.run(Action.SNAPSHOT, new LifecycleOptions(orders.table(), false, false)),
         Phase.BLOCKED,
         Code.NAME_TAKEN);
     expect(
-        orders.run(Action.SNAPSHOT, new Lifecycle(orders.table() + "_try", false, false)),
+        orders.run(Action.SNAPSHOT, new LifecycleOptions(orders.table() + "_try", false, false)),
         Phase.SHADOWING);
 
     assertThatThrownBy(() -> orders.sql("DROP TABLE ice.${t}_try PURGE"))

@@ -1,16 +1,16 @@
 package dev.calve.e2e.live;
 
+import static dev.calve.e2e.harness.Statuses.expect;
 import static dev.calve.e2e.live.Orders.FIRST_ROWS;
-import static dev.calve.e2e.live.Orders.expect;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
-import dev.calve.catalog.Entry;
+import dev.calve.catalog.api.Catalog;
+import dev.calve.catalog.api.Entry;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.request.Action;
-import dev.calve.core.request.Lifecycle;
+import dev.calve.core.request.LifecycleOptions;
 import dev.calve.core.status.Phase;
 import dev.calve.e2e.harness.Lake;
 import dev.calve.sandbox.process.Folders;
@@ -21,11 +21,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What gets past the fence is noticed, and mended. */
+@Tag("external")
 class WatchTest {
   private final Orders orders = Orders.create();
 
@@ -77,7 +79,7 @@ class WatchTest {
                 .get(0)
                 .message())
         .contains("2 files");
-    expect(orders.run(Action.SYNC, new Lifecycle(null, true, false)), Phase.CONVERTED);
+    expect(orders.run(Action.SYNC, new LifecycleOptions(null, true, false)), Phase.CONVERTED);
     assertThat(orders.rows()).isEqualTo(FIRST_ROWS);
   }
 
@@ -125,7 +127,7 @@ class WatchTest {
         Catalog catalog = Catalogs.open(Lake.metastore().uri(), Map.of(), Map.of(), storage)) {
       Entry stale = catalog.find(orders.name()).orElseThrow();
       orders.converted().sql("INSERT INTO ${t} VALUES (50, 'ice', 'd1')");
-      catalog.restore(stale, stale.table(), orders.entry().properties().get("metadata_location"));
+      catalog.rollBack(catalog.find(orders.name()).orElseThrow(), stale, stale.table());
     }
 
     expect(orders.status(), Phase.BLOCKED, Code.REVERTED_TO_HIVE);

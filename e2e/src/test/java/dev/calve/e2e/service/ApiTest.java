@@ -9,6 +9,7 @@ import dev.calve.core.api.Problem;
 import dev.calve.core.request.Action;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
+import dev.calve.core.warehouse.Readiness;
 import dev.calve.e2e.harness.Calve;
 import dev.calve.e2e.harness.Database;
 import dev.calve.e2e.harness.Lake;
@@ -28,12 +29,15 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** One service with tokens and OIDC, which follows the metastore's own notifications. */
+@Tag("external")
 class ApiTest {
   private static final String OPERATOR = "an-operator-token-for-tests";
   private static final String VIEWER = "a-viewer-token-for-tests";
@@ -274,6 +278,46 @@ class ApiTest {
         "1 MiB");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "tables?phas=hive, 200, phas, phase",
+    "tables?limit=5&Owner=etl, 200, Owner, owner",
+    "tables?owner=a&owner=b, 200, owner, ''",
+    "names?tabel=a.*, 200, tabel, table",
+    "selection?readyness=ready, 200, readyness, readiness",
+    "audit?limt=1, 200, limt, limit",
+    "overview?fresh, 200, fresh, ''",
+    "requests/7?afterr=1, 404, afterr, after",
+    "tables/no.such?refresh=maybe, 404, refresh, ''"
+  })
+  void anAnswerNamesTheParameterThatItIgnored(
+      String route, int status, String parameter, String nearest) {
+    HttpResponse<String> response = Service.send(as(OPERATOR, "/api/v1/" + route));
+
+    assertThat(response.statusCode()).isEqualTo(status);
+    assertThat(response.headers().firstValue("Content-Type").orElseThrow())
+        .startsWith(status == 200 ? "application/json" : Problem.MEDIA_TYPE);
+    JsonNode ignored = Json.read(response.body(), JsonNode.class).path("ignored");
+    assertThat(ignored.findValuesAsText("parameter")).containsExactly(parameter);
+    assertThat(ignored.at("/0/nearest").asText()).isEqualTo(nearest);
+  }
+
+  @Test
+  void onlyAParameterWithoutEffectIsCalledIgnored() {
+    String route = "/api/v1/tables/" + Serving.table(database, "spelt");
+
+    assertThat(get(route + "?refresh=maybe").at("/ignored/0/message").asText())
+        .contains("neither true nor false");
+    assertThat(get(route + "?refresh=TRUE").fieldNames())
+        .toIterable()
+        .contains("phase")
+        .doesNotContain("ignored");
+    assertThat(get("/api/v1/tables?phase=hive&phase=queued&q=&limit=1").fieldNames())
+        .toIterable()
+        .contains("tables")
+        .doesNotContain("ignored");
+  }
+
   @Test
   void rolesComeFromTokensAndFromTheProvider() {
     assertProblem(service.request("/api/v1/tables"), 401, "token");
@@ -318,7 +362,26 @@ class ApiTest {
 
     assertThat(api.get("paths").fieldNames())
         .toIterable()
-        .contains(REQUESTS, REQUESTS + "/{id}", "/api/v1/tables", "/api/v1/pause");
+        .contains(
+            REQUESTS,
+            REQUESTS + "/{id}",
+            "/api/v1/tables",
+            "/api/v1/pause",
+            REQUESTS + "/{id}/confirm",
+            REQUESTS + "/{id}/retry",
+            "/api/v1/jobs",
+            "/api/v1/selection",
+            "/api/v1/sweep");
+    assertThat(api.at("/paths/~1api~1v1~1selection/get/parameters").findValuesAsText("name"))
+        .contains("database", "readiness", "wave", "countOnly");
+    assertThat(api.at("/components/schemas/TableView/properties").fieldNames())
+        .toIterable()
+        .contains("table", "phase", "readiness", "wave", "assessment");
+    assertThat(api.at("/components/schemas/Overview/properties").fieldNames())
+        .toIterable()
+        .containsAll(get("/api/v1/overview").properties().stream().map(Map.Entry::getKey).toList());
+    assertThat(api.at("/components/schemas/Readiness/enum"))
+        .isEqualTo(Json.mapper().valueToTree(Readiness.values()));
     assertThat(api.get("paths"))
         .allSatisfy(
             path ->
@@ -328,6 +391,10 @@ class ApiTest {
         .isEqualTo(Json.mapper().valueToTree(Action.values()));
     assertThat(api.at("/components/schemas/Phase/enum"))
         .isEqualTo(Json.mapper().valueToTree(Phase.values()));
+    assertThat(
+            api.findValues("responses").stream().flatMap(r -> r.findValuesAsText("$ref").stream()))
+        .isNotEmpty()
+        .allMatch(ref -> api.at(ref.substring(1) + "/properties").has("ignored"));
     assertThat(api.findValuesAsText("$ref"))
         .allMatch(ref -> !api.at(ref.substring(1)).isMissingNode());
   }

@@ -17,9 +17,11 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A live table's steps through the service, on the real engine. */
+@Tag("external")
 class LifeCycleTest {
   private static Database db;
   private static Service service;
@@ -34,9 +36,10 @@ class LifeCycleTest {
                 """
         rules:
           - {tables: "${db}.followed", convert: snapshot, quietFor: 0}
+          - {tables: "${db}.mirrored*", convert: in-place, mirror: true, quietFor: 0}
           - {tables: "${db}.automatic", convert: snapshot, cutover: auto, lateWrites: sync, quietFor: 0}
         """),
-            Map.of("CALVE_SWEEP_EVERY", "1h"),
+            Map.of("CALVE_SWEEP_EVERY", "1h", "CALVE_WATCH_EVENT_INTERVAL", "10s"),
             "--kafka",
             Lake.kafka().address());
     service.awaitFirstSweep();
@@ -57,6 +60,32 @@ class LifeCycleTest {
         .untilAsserted(
             () ->
                 assertThat(db.sql("SELECT * FROM ice.${db}." + table).lines())
+                    .containsExactly(rows));
+  }
+
+  @Test
+  void eventsKeepAMirrorCurrent() {
+    Serving.table(db, "mirrored");
+    // The service parses it on a class path of its own.
+    db.sql("CREATE VIEW ${db}.on_mirrored AS SELECT id FROM ${db}.mirrored");
+    announce("mirrored");
+    awaitMirror("1|a");
+
+    db.sql("INSERT INTO ice.${db}.mirrored VALUES (2, 'b')");
+    announce("mirrored_hive");
+    announce("mirrored");
+
+    awaitMirror("1|a", "2|b");
+    assertThat(db.sql("SHOW PARTITIONS ${db}.mirrored_hive").lines())
+        .containsExactly("dt=a", "dt=b");
+  }
+
+  private static void awaitMirror(String... rows) {
+    eventually()
+        .ignoreException(SqlFailure.class)
+        .untilAsserted(
+            () ->
+                assertThat(db.sql("SELECT * FROM ${db}.mirrored_hive").lines())
                     .containsExactly(rows));
   }
 

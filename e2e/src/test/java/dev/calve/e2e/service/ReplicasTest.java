@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("external")
+@Tag("slow")
 class ReplicasTest {
   @Test
   void aKilledReplicaABrokersRestartAndADatabasesRestartLoseNothing() {

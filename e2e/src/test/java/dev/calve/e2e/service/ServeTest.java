@@ -31,9 +31,11 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code calve serve} without authentication: how it starts, what it refuses, and how it ends. */
+@Tag("external")
 class ServeTest {
   @Test
   void eachMistakeAtTheStartIsOneMessage() throws IOException {
@@ -53,6 +55,7 @@ class ServeTest {
         "calve.kafka.client.default.api.timeout.ms=1000",
         "--conf",
         "calve.kafka.client.request.timeout.ms=1000");
+    assertRefused(2, "calve.jobs.max: 'many' is not a number", "--conf", "calve.jobs.max=many");
     try (ServerSocket busy = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       assertRefused(
           1, "Choose another with --port", "--port", Integer.toString(busy.getLocalPort()));
@@ -71,8 +74,16 @@ class ServeTest {
   @Test
   void refusesForeignCallsAndHostileRecordsAndDiesWithItsCommand() throws Exception {
     try (Service service =
-            Serving.start("serve", "rules: []", Map.of(), "--kafka", Lake.kafka().address());
+            Serving.start(
+                "serve",
+                "rules: []",
+                Map.of(),
+                "--kafka",
+                Lake.kafka().address(),
+                "--conf",
+                "calve.jobs.maks=8");
         TopicReader letters = Lake.kafka().read("serve.dead-letters")) {
+      assertThat(service.child().logged()).containsOnlyOnce("Did you mean calve.jobs.max?");
       assertThat(statusLine(service, "Host: localhost")).contains("200");
       assertThat(statusLine(service, "Host: calve.example.com")).contains("403");
       assertThat(statusLine(service, "Host: localhost\r\nOrigin: https://example.com"))

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.calve.core.Json;
 import dev.calve.core.status.Phase;
+import dev.calve.core.status.Plan;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.TableName;
 import dev.calve.e2e.harness.Database;
@@ -16,6 +17,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -23,8 +25,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -37,6 +41,27 @@ import org.junit.jupiter.api.Test;
 class ServiceBenchmark {
   private static final int EVENTS = 100_000;
   private static final int TABLES = 100_000;
+  private static final List<String> FILTERS =
+      List.of(
+          "",
+          "phase=blocked",
+          "phase=hive",
+          "phase=blocked,hive",
+          "finding=TRANSACTIONAL",
+          "finding=RECENT_WRITES",
+          "owner=team7",
+          "unowned=true",
+          "database=db7",
+          "readiness=ready",
+          "readiness=view,snapshot,mirror",
+          "wave=cold",
+          "attention=true",
+          "cutOverToday=true",
+          "database=db7&readiness=blocked",
+          "owner=team7&wave=busy",
+          "q=t99",
+          "q=db7.*",
+          "q=nothing");
   private static final String GLUE_EVENT =
       """
       {"version":"0","id":"%s","detail-type":"Glue Data Catalog Table State Change",\
@@ -87,19 +112,34 @@ class ServiceBenchmark {
       eventually()
           .until(() -> service.get("/api/v1/overview").at("/looks/size").asInt() > TABLES * 0.99);
       Random random = new Random(1);
-      for (String filter :
-          List.of("", "phase=blocked", "finding=VIEW", "owner=team7", "q=t99", "q=nothing")) {
-        double[] millis = new double[100];
-        for (int i = 0; i < millis.length; i++) {
-          long start = System.nanoTime();
-          String route = "/api/v1/tables?%s&after=db%d".formatted(filter, random.nextInt(100));
-          assertThat(Service.send(service.request(route)).statusCode()).isEqualTo(200);
-          millis[i] = seconds(start) * 1000;
-        }
-        Arrays.sort(millis);
-        report("ms at the 95th percentile for pages with '" + filter + "'", millis[94]);
+      for (String filter : FILTERS) {
+        measure(
+            service,
+            filter.isEmpty() ? "tables" : filter,
+            () -> "tables?%s&after=db%d".formatted(filter, random.nextInt(100)),
+            100);
       }
+      measure(
+          service, "the count of a filter", () -> "selection?countOnly=true&readiness=ready", 20);
+      // Often enough to meet several scans for new sums.
+      measure(service, "the overview", () -> "overview", 1_000);
+      assertThat(service.get("/api/v1/overview").at("/warehouse/tables").asInt())
+          .isGreaterThan(TABLES * 9 / 10);
     }
+  }
+
+  private static void measure(Service service, String what, Supplier<String> route, int times) {
+    double[] millis = new double[times];
+    for (int i = 0; i < times; i++) {
+      long start = System.nanoTime();
+      assertThat(Service.send(service.request("/api/v1/" + route.get())).statusCode())
+          .isEqualTo(200);
+      millis[i] = seconds(start) * 1000;
+    }
+    Arrays.sort(millis);
+    report(
+        "ms at the 95th percentile, and at most %.0f, for %s".formatted(millis[times - 1], what),
+        millis[times * 95 / 100 - 1]);
   }
 
   /** In batches, as no other publisher would keep up. */
@@ -119,10 +159,15 @@ class ServiceBenchmark {
     try (Connection h2 = DriverManager.getConnection(url);
         PreparedStatement table =
             h2.prepareStatement(
-                "INSERT INTO table_state (name, phase, owner, status, bytes, dropped, updated_at, basis) VALUES (?, ?, ?, ?, 1, FALSE, 0, '')");
+                "INSERT INTO table_state (name, phase, owner, status, db, readiness, wave, attention, assessment, bytes, dropped, updated_at, basis) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 1, FALSE, 0, '')");
         PreparedStatement findings =
             h2.prepareStatement(
-                "INSERT INTO table_finding (code, name, severity, remedy) SELECT 'VIEW', name, 'BLOCKER', '' FROM table_state WHERE phase = 'BLOCKED'")) {
+                "INSERT INTO table_finding (code, name, severity, remedy) SELECT 'TRANSACTIONAL', name, 'BLOCKER', '' FROM table_state WHERE phase = 'BLOCKED' UNION ALL SELECT 'RECENT_WRITES', name, 'WARNING', '' FROM table_state WHERE wave = 'BUSY'")) {
+      List<Plan.ColumnPlan> columns =
+          IntStream.range(0, 10).mapToObj(i -> new Plan.ColumnPlan("c" + i, "int", "int")).toList();
+      Plan plan = new Plan(Plan.Strategy.REFERENCE, 1, 1, 1, 0, 0, null, columns, 1L);
+      String assessment =
+          Json.text(Map.of("at", Instant.now(), "plan", plan, "findings", List.of()));
       h2.setAutoCommit(false);
       for (int i = 0; i < TABLES; i++) {
         Phase phase = i % 17 == 0 ? Phase.BLOCKED : Phase.HIVE;
@@ -135,9 +180,23 @@ class ServiceBenchmark {
             Json.text(
                 TableStatus.failed("default", name, "x".repeat(200), Instant.now())
                     .withPhase(phase)));
+        boolean blocked = phase == Phase.BLOCKED;
+        table.setString(5, name.database());
+        table.setString(6, blocked ? "BLOCKED" : "READY");
+        table.setString(7, blocked ? null : i % 3 == 0 ? "BUSY" : "COLD");
+        table.setBoolean(8, blocked);
+        table.setString(9, assessment);
         table.execute();
+        if (i % 1_000 == 0) {
+          h2.commit();
+        }
       }
       findings.execute();
+      try (Statement cutovers = h2.createStatement()) {
+        cutovers.execute(
+            "INSERT INTO cutover SELECT ROW_NUMBER() OVER (), name, %d FROM table_state WHERE owner = 'team3'"
+                .formatted(System.currentTimeMillis()));
+      }
       h2.commit();
     }
   }

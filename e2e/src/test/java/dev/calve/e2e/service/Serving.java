@@ -33,6 +33,8 @@ public final class Serving {
     environment.put(
         "CALVE_POLICY", Folders.write(folder.resolve("policy.yaml"), policy).toString());
     environment.put("CALVE_SERVICE_OPTS", "-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    // The scenarios share a metastore, and a service would assess all their tables.
+    environment.put("CALVE_ASSESS_ENABLED", "false");
     environment.put("CALVE_KAFKA_GROUP", name);
     environment.put("CALVE_TOPICS_EVENTS", name + ".events");
     environment.put("CALVE_TOPICS_STATUS", name + ".status");

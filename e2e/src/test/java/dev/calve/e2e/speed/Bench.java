@@ -2,21 +2,18 @@ package dev.calve.e2e.speed;
 
 import dev.calve.e2e.harness.Calve;
 import dev.calve.e2e.harness.Lake;
+import dev.calve.e2e.harness.S3a;
 import dev.calve.sandbox.aws.Minio;
 import dev.calve.sandbox.metastore.Metastore;
-import dev.calve.sandbox.process.Checkout;
 import dev.calve.sandbox.process.Folders;
 import dev.calve.sandbox.spark.StockSpark;
 import dev.calve.storage.Storage;
 import dev.calve.storage.Storages;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** The servers of one benchmark: a metastore that nothing else uses, and MinIO if it is wanted. */
 final class Bench implements AutoCloseable {
@@ -40,7 +37,7 @@ final class Bench implements AutoCloseable {
     Metastore.Builder builder =
         Metastore.in(folder.resolve("metastore")).set("hive.stats.autogather", "false");
     if (onS3) {
-      s3a(minio.endpoint()).forEach(builder.classPath(s3aJars())::set);
+      S3a.connect(builder, minio.endpoint());
     }
     metastore = builder.start();
   }
@@ -91,41 +88,9 @@ final class Bench implements AutoCloseable {
     StockSpark.Builder builder =
         StockSpark.in(Lake.folder("spark"), metastore).jvmOptions(jvmOptions);
     if (s3 != null) {
-      builder.classPath(s3aJars());
-      s3a(s3).forEach((key, value) -> builder.set("spark.hadoop." + key, value));
+      S3a.connect(builder, s3);
     }
     return builder.start();
-  }
-
-  private static Map<String, String> s3a(String endpoint) {
-    return Map.of(
-        "fs.s3a.endpoint",
-        endpoint,
-        "fs.s3a.endpoint.region",
-        Minio.REGION,
-        "fs.s3a.path.style.access",
-        "true",
-        "fs.s3a.connection.maximum",
-        "256",
-        "fs.s3a.access.key",
-        Minio.ACCESS_KEY,
-        "fs.s3a.secret.key",
-        Minio.SECRET_KEY,
-        "fs.s3a.aws.credentials.provider",
-        "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider");
-  }
-
-  private static List<Path> s3aJars() {
-    try (Stream<Path> jars = Files.list(Checkout.root().resolve("jobs/target/lib"))) {
-      return jars.filter(
-              jar ->
-                  jar.getFileName()
-                      .toString()
-                      .matches("(hadoop-aws|aws-java-sdk|jmespath|joda-time|httpc(lient|ore))-.*"))
-          .toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   @Override

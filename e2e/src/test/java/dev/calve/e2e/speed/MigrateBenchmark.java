@@ -2,8 +2,8 @@ package dev.calve.e2e.speed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
+import dev.calve.catalog.api.Catalog;
 import dev.calve.core.table.TableName;
 import dev.calve.sandbox.spark.Session;
 import dev.calve.sandbox.spark.StockSpark;

@@ -1,7 +1,7 @@
 package dev.calve.e2e.speed;
 
 import dev.calve.e2e.harness.Relay;
-import dev.calve.engine.Waits;
+import dev.calve.engine.api.Waits;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;

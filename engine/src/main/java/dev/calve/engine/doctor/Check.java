@@ -5,7 +5,7 @@ import dev.calve.core.CalveException;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 
-/** What one check found. The field names are public. */
+/** The result of one check. The component names are fields of {@code doctor --json}. */
 public record Check(String name, Outcome outcome, String message) {
   /** How a check ended. */
   public enum Outcome {
@@ -19,7 +19,9 @@ public record Check(String name, Outcome outcome, String message) {
     }
   }
 
-  /** Runs a check that returns what it saw, or throws. Advice follows a failure's own message. */
+  /**
+   * Runs a check, which returns its message or throws. A failure's message ends with the advice.
+   */
   public static Check run(String name, String advice, Callable<String> check) {
     try {
       return new Check(name, Outcome.OK, check.call());

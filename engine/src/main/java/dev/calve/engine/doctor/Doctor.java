@@ -1,20 +1,21 @@
 package dev.calve.engine.doctor;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
-import dev.calve.catalog.Entry;
+import dev.calve.catalog.api.Catalog;
+import dev.calve.catalog.api.Entry;
 import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.Units;
+import dev.calve.core.UserInput;
 import dev.calve.core.job.Mailbox;
-import dev.calve.core.policy.Spelling;
+import dev.calve.core.settings.CalveSettings;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.TablePattern;
-import dev.calve.engine.EngineSettings;
-import dev.calve.engine.runner.JobRunner;
-import dev.calve.engine.runner.JobRunners;
-import dev.calve.engine.runner.RunningWorker;
-import dev.calve.engine.runner.Workload;
+import dev.calve.engine.api.EngineSettings;
+import dev.calve.engine.spark.JobRunner;
+import dev.calve.engine.spark.RunningWorker;
+import dev.calve.engine.spark.Workload;
+import dev.calve.engine.spark.runner.JobRunners;
 import dev.calve.storage.Storage;
 import dev.calve.storage.Storages;
 import java.time.Duration;
@@ -26,10 +27,13 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the catalog, the storage and the runner. It changes no table, and removes its probes. */
+/**
+ * Checks the catalog, the storage and the runner. It changes no table, and deletes the files that
+ * it writes.
+ */
 public final class Doctor {
-  private static final int MOST_TABLES_TRIED = 50;
-  private static final Duration PATIENCE = Duration.ofMinutes(20);
+  private static final int MAX_TABLES_TRIED = 50;
+  private static final Duration SPARK_START_TIMEOUT = Duration.ofMinutes(20);
 
   private final EngineSettings settings;
   private final Storage storage;
@@ -70,12 +74,12 @@ public final class Doctor {
         Catalogs.open(settings.catalog(), settings.conf(), settings.environment(), storage)) {
       List<String> databases = catalog.databases();
       Iterator<String> matching =
-          databases.stream().filter(tables::matchesDatabase).limit(MOST_TABLES_TRIED).iterator();
+          databases.stream().filter(tables::matchesDatabase).limit(MAX_TABLES_TRIED).iterator();
       while (sample == null && matching.hasNext()) {
         sample =
             catalog.tables(matching.next()).stream()
                 .filter(tables::matches)
-                .limit(MOST_TABLES_TRIED)
+                .limit(MAX_TABLES_TRIED)
                 .map(catalog::find)
                 .flatMap(Optional::stream)
                 .map(Entry::table)
@@ -96,7 +100,7 @@ public final class Doctor {
         .filter(file -> !file.folder() && file.size() > 0)
         .findFirst()
         .ifPresent(file -> storage.read(file.location(), 0, 1));
-    // Named like calve's own folders, to which its permissions may be limited.
+    // The name ends like calve's own folders, because its permissions may cover only those.
     String probe =
         (root == null ? location + "-" : root.replaceFirst("/*$", "/"))
             + "doctor-"
@@ -119,19 +123,23 @@ public final class Doctor {
         storage.delete(mailbox.folder());
       }
       return "The %s runner started Spark, which answered through its mailbox."
-          .formatted(settings.conf().getOrDefault("calve.runner", "local"));
+          .formatted(
+              settings
+                  .conf()
+                  .getOrDefault(CalveSettings.RUNNER.key(), CalveSettings.RUNNER.defaultText()));
     }
   }
 
   private void awaitHeartbeat(RunningWorker worker, Mailbox mailbox) throws InterruptedException {
-    Instant deadline = Instant.now().plus(PATIENCE);
+    Instant deadline = Instant.now().plus(SPARK_START_TIMEOUT);
     try {
       while (storage.stat(mailbox.heartbeat()).isEmpty()) {
         if (!worker.alive()) {
           throw CalveException.failed(worker.failure());
         }
         if (Instant.now().isAfter(deadline)) {
-          throw CalveException.failed("Spark did not answer within " + Spelling.format(PATIENCE));
+          throw CalveException.failed(
+              "Spark did not answer within " + UserInput.format(SPARK_START_TIMEOUT));
         }
         Thread.sleep(250);
       }

@@ -1,70 +1,44 @@
 package dev.calve.engine.evolve;
 
 import dev.calve.core.CalveException;
+import dev.calve.storage.InMemoryOperations;
 import java.util.function.Consumer;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.inmemory.InMemoryFileIO;
 
 /** Table metadata in memory, on which Iceberg's own updates are tried and checked. */
-final class Draft implements TableOperations {
-  private TableMetadata current;
+final class Draft {
+  private final InMemoryOperations operations;
 
   Draft(TableMetadata start) {
-    current = start;
+    // Schema, spec and property updates touch no file.
+    operations = new InMemoryOperations(start, new InMemoryFileIO());
   }
 
   /** Runs updates. What Iceberg has against them becomes a refusal that names the change. */
   void apply(String change, Consumer<Table> updates) {
     try {
-      updates.accept(new BaseTable(this, "draft"));
+      updates.accept(new BaseTable(operations, "draft"));
     } catch (IllegalArgumentException | ValidationException | UnsupportedOperationException e) {
-      throw new Refusal(
+      throw new InvalidChangeException(
           "Iceberg cannot %s: %s".formatted(change, CalveException.describe(e)),
           "Leave that change out.");
     }
   }
 
   Schema schema() {
-    return current.schema();
+    return current().schema();
   }
 
-  @Override
-  public TableMetadata current() {
-    return current;
+  TableMetadata current() {
+    return operations.current();
   }
 
-  @Override
-  public TableMetadata refresh() {
-    return current;
-  }
-
-  @Override
-  public void commit(TableMetadata base, TableMetadata metadata) {
-    current = metadata;
-  }
-
-  @Override
-  public FileIO io() {
-    throw noFiles();
-  }
-
-  @Override
-  public String metadataFileLocation(String fileName) {
-    throw noFiles();
-  }
-
-  @Override
-  public LocationProvider locationProvider() {
-    throw noFiles();
-  }
-
-  private static IllegalStateException noFiles() {
-    return new IllegalStateException("A draft has no files.");
+  void replace(TableMetadata next) {
+    operations.commit(current(), next);
   }
 }

@@ -5,193 +5,144 @@ import dev.calve.core.Units;
 import dev.calve.core.evolve.Evolution;
 import dev.calve.core.evolve.EvolutionPlan;
 import dev.calve.core.evolve.PartitionTerm;
-import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.request.Request;
-import dev.calve.core.status.HistoryEntry;
-import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
-import dev.calve.core.table.HiveTable;
-import dev.calve.engine.Observer;
-import dev.calve.engine.Work;
-import dev.calve.engine.record.Marks;
+import dev.calve.engine.api.BlockedException;
+import dev.calve.engine.spark.SparkJobs;
+import dev.calve.storage.LiveFiles;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out one evolve request: plans, checks, commits once, and then rewrites old data. */
-public final class Evolver {
+/**
+ * Carries out an evolve request on any Iceberg table: plans, checks, commits once, and then
+ * rewrites old data.
+ */
+public record Evolver(SparkJobs jobs, Rewriter rewriter, Clock clock) {
   private static final int ATTEMPTS = 10;
 
-  private final TableStatus status;
-  private final TableOperations table;
-  private final Request request;
-  private final Evolution wanted;
-  private final Observer observer;
-  private final Jobs jobs;
-  private final Rewriter rewriter;
-
-  /** The status is the table's before the request. */
-  Evolver(
-      TableStatus status,
-      TableOperations table,
-      Request request,
-      Observer observer,
-      Jobs jobs,
-      Map<String, String> conf) {
-    this.status = status;
-    this.table = table;
-    this.request = request;
-    this.wanted = wanted(request);
-    this.observer = observer;
-    this.jobs = jobs;
-    this.rewriter = new Rewriter(request.table(), table, jobs, OldFiles.Limits.of(conf), observer);
+  /** What an evolution would do, or did. */
+  public record Result(EvolutionPlan plan, List<Finding> findings, String summary) {
+    public TableStatus describe(TableStatus status) {
+      return status.withEvolution(plan).adding(findings).withSummary(summary);
+    }
   }
 
-  private static Evolution wanted(Request request) {
-    Evolution evolution = request.evolution();
-    if (evolution == null) {
+  /** What the caller knows about the table beyond its Iceberg metadata. */
+  public interface Conditions {
+    Conditions NONE = new Conditions() {};
+
+    /** What stands against any change. It is asked only if there is one to make. */
+    default List<Finding> blockers() {
+      return List.of();
+    }
+
+    /** What a user should know before the table gets the target's schema and spec. */
+    default List<Finding> warnings(TableMetadata base, TableMetadata target) {
+      return List.of();
+    }
+
+    default void starting(Result planned) {}
+  }
+
+  /** Throws {@link BlockedException} if the request does not fit the table. */
+  public Result run(TableOperations table, Request request, Conditions conditions) {
+    if (request.evolution() == null) {
       throw CalveException.usage("The request names no change.");
     }
-    return evolution.checked();
-  }
-
-  /** Evolves the entry, if it is an Iceberg table in its own right. */
-  public static TableStatus run(Work work, HiveTable entry, TableStatus status) {
-    if (!entry.iceberg()) {
-      return notIceberg(
-          status, "Only an Iceberg table can be evolved.", "Convert it first, with calve migrate.");
-    }
-    String source = entry.properties().get(Marks.SNAPSHOT_OF);
-    if (source != null) {
-      return notIceberg(
-          status,
-          "This is a snapshot, which must keep following the Hive table " + source + ".",
-          "Evolve it after the cut-over.");
-    }
-    if (status.phase() == Phase.CONVERTING) {
-      return notIceberg(
-          status, "The table's cut-over has not finished.", "Run calve migrate again.");
-    }
-    return run(work, work.catalog().operations(entry.name()), status);
-  }
-
-  /** Carries out the work's request on any Iceberg table. */
-  public static TableStatus run(Work work, TableOperations table, TableStatus status) {
-    // A job's own steps would restart the rate of the whole rewrite at each batch.
-    Work quiet = work.on(work.request(), Observer.NONE);
-    return new Evolver(
-            status, table, work.request(), work.observer(), quiet::run, work.settings().conf())
-        .run();
-  }
-
-  private static TableStatus notIceberg(TableStatus status, String message, String remedy) {
-    return blocked(status, List.of(Finding.blocker(Code.NOT_ICEBERG, message, remedy)));
-  }
-
-  /** Adds a table's last evolution, which its entry holds, to its history. */
-  public static TableStatus withHistory(TableStatus status, Map<String, String> properties) {
-    return LastEvolution.of(properties)
-        .map(
-            last -> {
-              List<HistoryEntry> history = new ArrayList<>(status.history());
-              history.add(new HistoryEntry(last.at(), Phase.EVOLVING, last.summary()));
-              history.sort(Comparator.comparing(HistoryEntry::at));
-              return status.withHistory(status.sequence(), status.updatedAt(), history);
-            })
-        .orElse(status);
-  }
-
-  TableStatus run() {
     try {
-      return evolve();
-    } catch (Refusal refusal) {
-      return blocked(status, List.of(refusal.finding()));
+      return evolve(table, request, request.evolution().checked(), conditions);
+    } catch (InvalidChangeException invalid) {
+      throw new BlockedException(List.of(invalid.finding()));
     }
   }
 
-  private TableStatus evolve() {
-    Proposal proposal = propose();
-    List<Finding> findings = new ArrayList<>(findings(proposal));
-    List<DataFile> unreadable =
-        Finding.anyBlocks(findings) ? List.of() : OrcHazards.find(proposal, table.io(), jobs);
-    if (!unreadable.isEmpty() && !request.options().allowRewrite()) {
-      findings.add(OrcHazards.finding(unreadable));
+  private Result evolve(
+      TableOperations table, Request request, Evolution wanted, Conditions conditions) {
+    PendingEvolution pending = prepare(table, wanted);
+    List<Finding> findings =
+        new ArrayList<>(Finding.accepting(pending.findings(), request.options().accept()));
+    List<DataFile> misread =
+        Finding.anyBlocks(findings) ? List.of() : MisreadOrcFiles.find(pending, table.io(), jobs);
+    if (!misread.isEmpty() && !request.options().allowRewrite()) {
+      findings.add(MisreadOrcFiles.finding(misread));
     }
-    EvolutionPlan plan = plan(proposal, unreadable);
-    TableStatus planned = status.withEvolution(plan);
-    // Late or missing files must be settled first: a rewrite would hide them from a sync.
-    if (Finding.anyBlocks(findings) || (plan.hasWork() && Finding.anyBlocks(status.findings()))) {
-      return blocked(planned, findings);
+    EvolutionPlan plan = plan(pending, wanted, misread, table.io());
+    if (plan.hasWork()) {
+      findings.addAll(conditions.blockers());
+      findings.addAll(conditions.warnings(pending.base(), pending.target()));
+    }
+    if (Finding.anyBlocks(findings)) {
+      throw new BlockedException(findings, null, plan);
     }
     if (!plan.hasWork() || request.dryRun()) {
-      return with(planned, findings)
-          .withSummary(
-              sentence(
-                  plan.hasWork() ? "Would " + plan.describe() : "Nothing to change",
-                  plan.reason()));
+      return new Result(
+          plan,
+          findings,
+          sentence(
+              plan.hasWork() ? "Would " + plan.describe() : "Nothing to change", plan.reason()));
     }
 
-    observer.phase(
-        planned
-            .withPhase(Phase.EVOLVING)
-            .withSummary(sentence("Going to " + plan.describe(), plan.reason())));
-    Rewriter.Done done = Rewriter.Done.NOTHING;
-    if (!unreadable.isEmpty()) {
-      done = rewriter.rewrite(unreadable);
-      proposal = propose();
+    conditions.starting(
+        new Result(plan, List.of(), sentence("Going to " + plan.describe(), plan.reason())));
+    Rewriter.Totals rewritten = Rewriter.Totals.NOTHING;
+    if (!misread.isEmpty()) {
+      rewritten = rewriter.rewrite(request.table(), table, misread);
+      pending = prepare(table, wanted);
     }
-    for (int attempt = 1; !commit(proposal, attempt); attempt++) {
-      proposal = propose();
-      if (Finding.anyBlocks(findings(proposal))) {
-        return blocked(planned, findings(proposal));
-      }
+    for (int attempt = 1; !commit(table, pending, wanted, attempt); attempt++) {
+      pending = prepare(table, wanted);
+      BlockedException.unlessAccepted(pending.findings(), request.options());
     }
     if (wanted.rewriteOldData()) {
-      done = done.plus(rewriter.rewriteOldData());
+      rewritten = rewritten.plus(rewriter.rewriteOldData(request.table(), table));
     }
-    EvolutionPlan result =
+
+    EvolutionPlan done =
         new EvolutionPlan(
-            proposal.changes(), proposal.reason(), plan.partitionBy(), done.files(), done.bytes());
+            pending.changes(),
+            pending.reason(),
+            plan.partitionBy(),
+            rewritten.files(),
+            rewritten.bytes());
     String summary =
         sentence(
-            result.hasWork() ? "Evolved: " + result.describe() : "Nothing to change",
-            result.reason());
-    if (done.commits() > 0) {
+            done.hasWork() ? "Evolved: " + done.describe() : "Nothing to change", done.reason());
+    if (rewritten.commits() > 0) {
       summary +=
           " Compared %s, in %s."
-              .formatted(Units.count(done.rows(), "row"), Units.count(done.commits(), "commit"));
+              .formatted(
+                  Units.count(rewritten.rows(), "row"), Units.count(rewritten.commits(), "commit"));
     }
-    return with(status, findings).withEvolution(result).withSummary(summary);
+    return new Result(done, findings, summary);
   }
 
-  private Proposal propose() {
-    return Proposal.of(table.refresh(), table.io(), wanted, Instant.now());
-  }
-
-  private List<Finding> findings(Proposal proposal) {
-    return Finding.accepting(proposal.findings(), request.options().accept());
+  private PendingEvolution prepare(TableOperations table, Evolution wanted) {
+    return PendingEvolution.of(table.refresh(), table.io(), wanted, clock.instant());
   }
 
   /** False if another writer committed first. */
-  private boolean commit(Proposal proposal, int attempt) {
-    if (proposal.changes().isEmpty()) {
+  private boolean commit(
+      TableOperations table, PendingEvolution pending, Evolution wanted, int attempt) {
+    if (pending.changes().isEmpty()) {
       return true;
     }
-    String summary =
-        sentence("Evolved: " + String.join("; ", proposal.changes()), proposal.reason());
-    observer.beforeCommit();
+    String summary = sentence("Evolved: " + String.join("; ", pending.changes()), pending.reason());
     try {
+      // The time is compared with snapshots' times, which Iceberg takes from the system's clock.
       table.commit(
-          proposal.base(), LastEvolution.stamp(proposal.target(), wanted, summary, Instant.now()));
+          pending.base(), LastEvolution.stamp(pending.target(), wanted, summary, Instant.now()));
       return true;
     } catch (CommitFailedException e) {
       if (attempt == ATTEMPTS) {
@@ -204,30 +155,26 @@ public final class Evolver {
     }
   }
 
-  private EvolutionPlan plan(Proposal proposal, List<DataFile> unreadable) {
+  private static EvolutionPlan plan(
+      PendingEvolution pending, Evolution wanted, List<DataFile> misread, FileIO io) {
     Map<String, DataFile> rewritten = new HashMap<>();
-    unreadable.forEach(file -> rewritten.put(file.location(), file));
+    misread.forEach(file -> rewritten.put(file.location(), file));
     if (wanted.rewriteOldData()) {
-      OldFiles.of(new LiveFiles(proposal.target(), table.io()))
+      RewriteBatches.underOldSpecs(new LiveFiles(pending.target(), io))
           .forEach(file -> rewritten.put(file.location(), file));
     }
-    List<String> spec =
-        SpecEditor.terms(proposal.target().spec()).stream().map(PartitionTerm::toString).toList();
+    List<String> spec = partitionBy(pending.target().spec());
     return new EvolutionPlan(
-        proposal.changes(),
-        proposal.reason(),
+        pending.changes(),
+        pending.reason(),
         spec,
         rewritten.size(),
-        OldFiles.bytes(List.copyOf(rewritten.values())));
+        RewriteBatches.bytes(List.copyOf(rewritten.values())));
   }
 
-  private static TableStatus blocked(TableStatus status, List<Finding> findings) {
-    return with(status, findings).withPhase(Phase.BLOCKED).withSummary("Nothing was changed.");
-  }
-
-  private static TableStatus with(TableStatus status, List<Finding> findings) {
-    return status.withFindings(
-        Stream.concat(findings.stream(), status.findings().stream()).toList());
+  /** A spec in the words of {@code --partition-by}. */
+  public static List<String> partitionBy(PartitionSpec spec) {
+    return SpecEditor.terms(spec).stream().map(PartitionTerm::toString).toList();
   }
 
   private static String sentence(String what, @Nullable String reason) {

@@ -3,6 +3,8 @@ package dev.calve.engine.evolve;
 import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.evolve.Evolution;
+import dev.calve.core.lifecycle.Operation;
+import dev.calve.core.status.HistoryEntry;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
@@ -15,17 +17,17 @@ import org.apache.iceberg.TableMetadata;
 /**
  * The table property that says what calve last changed, and why. It is committed with the change.
  *
- * @param request a digest, by which a request that is sent again is known
+ * @param request a digest of the column changes, which identifies a repeated request
  */
-record LastEvolution(int version, Instant at, String summary, UUID request, int schemaId) {
+public record LastEvolution(int version, Instant at, String summary, UUID request, int schemaId) {
   static final String PROPERTY = "calve.evolution";
 
   private static final int VERSION = 1;
 
-  /** A metastore's parameter holds 4,000 characters. */
+  /** Keeps the property within the 4,000 characters of a metastore's table parameter. */
   private static final int MAX_SUMMARY = 1000;
 
-  static Optional<LastEvolution> of(Map<String, String> properties) {
+  public static Optional<LastEvolution> of(Map<String, String> properties) {
     String json = properties.get(PROPERTY);
     LastEvolution last;
     try {
@@ -41,6 +43,10 @@ record LastEvolution(int version, Instant at, String summary, UUID request, int 
     return Optional.ofNullable(last).filter(read -> read.at != null && read.summary != null);
   }
 
+  public HistoryEntry historyEntry() {
+    return new HistoryEntry(at, Operation.EVOLVE.passingPhase().orElseThrow(), summary);
+  }
+
   static TableMetadata stamp(TableMetadata table, Evolution request, String summary, Instant now) {
     String brief =
         summary.length() > MAX_SUMMARY ? summary.substring(0, MAX_SUMMARY) + "..." : summary;
@@ -49,7 +55,7 @@ record LastEvolution(int version, Instant at, String summary, UUID request, int 
     return TableMetadata.buildFrom(table).setProperties(Map.of(PROPERTY, Json.text(last))).build();
   }
 
-  /** Whether the table's columns are as this very request left them. */
+  /** Whether the same request made this evolution, and the schema has not changed since. */
   boolean wasMadeBy(Evolution again, TableMetadata table) {
     return digest(again).equals(request) && schemaId == table.currentSchemaId();
   }

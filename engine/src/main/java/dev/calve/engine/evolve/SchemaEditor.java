@@ -3,7 +3,7 @@ package dev.calve.engine.evolve;
 import dev.calve.core.evolve.ColumnChanges;
 import dev.calve.core.evolve.ColumnChanges.Move;
 import dev.calve.core.evolve.ColumnChanges.Rename;
-import dev.calve.core.evolve.ColumnChanges.Typed;
+import dev.calve.core.evolve.ColumnChanges.TypedColumn;
 import dev.calve.core.evolve.ColumnPath;
 import dev.calve.core.evolve.ColumnType;
 import java.util.ArrayList;
@@ -27,18 +27,20 @@ final class SchemaEditor {
   private final TableMetadata base;
   private final boolean declared;
   private final Draft draft;
-  private final SchemaGuards guards;
+  private final SchemaChecks checks;
   private final List<String> changes = new ArrayList<>();
 
   private SchemaEditor(TableMetadata base, boolean declared) {
     this.base = base;
     this.declared = declared;
     this.draft = new Draft(base);
-    this.guards = new SchemaGuards(base);
+    this.checks = new SchemaChecks(base);
   }
 
-  /** Declared changes that are already in place are passed over. */
-  static Edited edit(TableMetadata base, ColumnChanges wanted, boolean declared) {
+  /**
+   * Applies the changes. If a policy declared them, those that are already in place are skipped.
+   */
+  static MetadataEdit edit(TableMetadata base, ColumnChanges wanted, boolean declared) {
     SchemaEditor editor = new SchemaEditor(base, declared);
     wanted.drops().forEach(editor::drop);
     editor.renameAll(wanted.renames());
@@ -50,17 +52,18 @@ final class SchemaEditor {
     return editor.result();
   }
 
-  private Edited result() {
+  private MetadataEdit result() {
     if (draft.schema().sameSchema(base.schema())) {
-      return new Edited(base, List.of());
+      return new MetadataEdit(base, List.of());
     }
-    guards.checkStructs(draft.schema());
+    checks.checkStructs(draft.schema());
     // Files without field ids keep the names they were written with, so their mapping must never
     // change. Iceberg would hand a reused name, and its old values, to the new column.
     Map<String, String> properties = new HashMap<>(draft.current().properties());
     properties.computeIfPresent(
         TableProperties.DEFAULT_NAME_MAPPING, (key, updated) -> base.properties().get(key));
-    return new Edited(base.updateSchema(draft.schema()).replaceProperties(properties), changes);
+    return new MetadataEdit(
+        base.updateSchema(draft.schema()).replaceProperties(properties), changes);
   }
 
   private void drop(ColumnPath path) {
@@ -68,22 +71,23 @@ final class SchemaEditor {
       return;
     }
     NestedField field = require(path);
-    guards.checkDrop(draft.schema(), field);
+    checks.checkDrop(draft.schema(), field);
     update("drop column " + name(field), schema -> schema.deleteColumn(name(field)));
   }
 
-  /** All at once, so that two columns can swap their names. */
+  /** Applies all renames in one update, so that two columns can swap their names. */
   private void renameAll(List<Rename> renames) {
     Schema before = draft.schema();
     Map<Integer, String> names = new LinkedHashMap<>();
     for (Rename rename : renames) {
-      if (declared && inPlace(rename)) {
+      if (declared && alreadyRenamed(rename)) {
         continue;
       }
       NestedField field = require(rename.column());
-      guards.checkStructField(before, field, "rename");
+      checks.checkStructField(before, field, "rename");
       if (names.put(field.fieldId(), rename.name()) != null) {
-        throw new Refusal("%s is renamed twice.".formatted(name(field)), "Keep one of the two.");
+        throw new InvalidChangeException(
+            "%s is renamed twice.".formatted(name(field)), "Keep one of the two.");
       }
     }
     names
@@ -94,13 +98,13 @@ final class SchemaEditor {
     }
     names.forEach(
         (id, name) -> {
-          ColumnPath parent = Columns.path(before, id).parent();
+          ColumnPath parent = IcebergColumns.path(before, id).parent();
           List<String> others =
               siblings(parent).stream()
                   .filter(other -> other.fieldId() != id)
                   .map(other -> names.getOrDefault(other.fieldId(), other.name()))
                   .toList();
-          guards.checkFree(parent.child(name), others, id);
+          checks.checkNameIsFree(parent.child(name), others, id);
           changes.add("rename column %s to %s".formatted(before.findColumnName(id), name));
         });
     draft.apply(
@@ -112,14 +116,14 @@ final class SchemaEditor {
         });
   }
 
-  /** The old name may since have gone to another column, which must then keep it. */
-  private boolean inPlace(Rename rename) {
+  /** Whether a rename was made earlier. Another column may have taken the old name since. */
+  private boolean alreadyRenamed(Rename rename) {
     Optional<NestedField> target =
         find(rename.target()).filter(field -> field.name().equals(rename.name()));
     if (find(rename.column()).isEmpty()) {
       return target.isPresent()
           || base.schemas().stream()
-              .anyMatch(old -> Columns.find(old, rename.column()).isPresent());
+              .anyMatch(old -> IcebergColumns.find(old, rename.column()).isPresent());
     }
     return target.isPresent()
         && base.schemas().stream()
@@ -127,20 +131,20 @@ final class SchemaEditor {
             .anyMatch(old -> old != null && old.name().equalsIgnoreCase(rename.column().last()));
   }
 
-  private void add(Typed add) {
+  private void add(TypedColumn add) {
     ColumnPath parent =
         add.column().parent().names().isEmpty()
             ? add.column().parent()
             : struct(require(add.column().parent()));
     ColumnPath path = parent.child(add.column().last());
-    Type type = Columns.toIceberg(add.type());
+    Type type = IcebergColumns.toIceberg(add.type());
     if (declared
-        && Columns.find(draft.schema(), path)
-            .filter(field -> grewFrom(type, field.type()))
+        && IcebergColumns.find(draft.schema(), path)
+            .filter(field -> isSameOrWidened(type, field.type()))
             .isPresent()) {
       return;
     }
-    guards.checkFree(path, siblings(parent).stream().map(NestedField::name).toList(), -1);
+    checks.checkNameIsFree(path, siblings(parent).stream().map(NestedField::name).toList(), -1);
     update(
         "add column %s %s".formatted(path, add.type()),
         schema ->
@@ -148,7 +152,7 @@ final class SchemaEditor {
                 parent.names().isEmpty() ? null : parent.toString(), path.last(), type));
   }
 
-  private static boolean grewFrom(Type added, Type now) {
+  private static boolean isSameOrWidened(Type added, Type now) {
     return now.isPrimitiveType()
         ? TypeUtil.isPromotionAllowed(added, now.asPrimitiveType())
         : added.typeId() == now.typeId();
@@ -157,10 +161,10 @@ final class SchemaEditor {
   /** The struct that a field is, or that it holds as a list's element or a map's value. */
   private ColumnPath struct(NestedField field) {
     if (field.type().isStructType()) {
-      return Columns.path(draft.schema(), field.fieldId());
+      return IcebergColumns.path(draft.schema(), field.fieldId());
     }
     if (!field.type().isNestedType()) {
-      throw new Refusal(
+      throw new InvalidChangeException(
           "%s is of type %s, and holds no fields.".formatted(name(field), field.type()),
           "Add the field to a struct.");
     }
@@ -170,7 +174,7 @@ final class SchemaEditor {
 
   private void retype(NestedField field, ColumnType wanted) {
     Type from = field.type();
-    Type to = Columns.toIceberg(wanted);
+    Type to = IcebergColumns.toIceberg(wanted);
     if (from.isNestedType()
         && from.typeId() == to.typeId()
         && memberNames(from).equals(memberNames(to))) {
@@ -178,12 +182,12 @@ final class SchemaEditor {
         retype(from.asNestedType().fields().get(i), wanted.members().get(i).type());
       }
     } else if (wanted.approximate()) {
-      throw new Refusal(
+      throw new InvalidChangeException(
           "%s cannot become a tinyint, a smallint or a string of limited length: Iceberg has no such types."
               .formatted(name(field)),
           "Use int, long or string.");
     } else if (!to.isPrimitiveType() || !TypeUtil.isPromotionAllowed(from, to.asPrimitiveType())) {
-      throw new Refusal(
+      throw new InvalidChangeException(
           "%s cannot change from %s to %s: Iceberg only widens int to long, float to double, and a decimal's precision."
               .formatted(name(field), from, wanted),
           "Add a column of the new type, fill it, and drop the old one.");
@@ -205,7 +209,8 @@ final class SchemaEditor {
     int listed = changes.size();
     moves.forEach(this::move);
     List<String> once = List.copyOf(changes);
-    // A policy's moves are repeated at each look, so go straight to the order that they end in.
+    // A policy's moves are applied again at each reconcile, so repeat them until the order is
+    // stable.
     for (int pass = 0; declared && !moves.isEmpty(); pass++) {
       Schema previous = draft.schema();
       moves.forEach(this::move);
@@ -213,7 +218,7 @@ final class SchemaEditor {
         break;
       }
       if (pass > moves.size()) {
-        throw new Refusal(
+        throw new InvalidChangeException(
             "The declared moves never come to rest.",
             "Remove the moves that contradict each other.");
       }
@@ -225,7 +230,7 @@ final class SchemaEditor {
 
   private void move(Move move) {
     NestedField field = require(move.column());
-    guards.checkStructField(draft.schema(), field, "move");
+    checks.checkStructField(draft.schema(), field, "move");
     ColumnPath after = move.after();
     if (after == null) {
       update(
@@ -243,17 +248,17 @@ final class SchemaEditor {
     changes.add(change);
   }
 
-  /** By its name now, or else by the name that it had before this request. */
+  /** Finds a field by its current name, or else by the name that it had before this request. */
   private Optional<NestedField> find(ColumnPath path) {
-    return Columns.find(draft.schema(), path)
+    return IcebergColumns.find(draft.schema(), path)
         .or(
             () ->
-                Columns.find(base.schema(), path)
+                IcebergColumns.find(base.schema(), path)
                     .map(old -> draft.schema().findField(old.fieldId())));
   }
 
   private NestedField require(ColumnPath path) {
-    return find(path).orElseThrow(() -> Columns.unknown(draft.schema(), path));
+    return find(path).orElseThrow(() -> IcebergColumns.unknown(draft.schema(), path));
   }
 
   private String name(NestedField field) {

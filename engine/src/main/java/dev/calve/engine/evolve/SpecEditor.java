@@ -25,18 +25,18 @@ import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
-/** Replaces a table's whole partition spec, in memory. Old files keep theirs. */
+/** Replaces a table's whole partition spec, in memory. Existing files keep their spec. */
 final class SpecEditor {
   private static final Pattern WITH_WIDTH = Pattern.compile("(\\w+)\\[(\\d+)]");
 
   private SpecEditor() {}
 
-  static Edited edit(TableMetadata base, List<PartitionTerm> wanted) {
+  static MetadataEdit edit(TableMetadata base, List<PartitionTerm> wanted) {
     List<PartitionTerm> terms = wanted.stream().map(term -> checked(base.schema(), term)).toList();
     List<PartitionTerm> current = terms(base.spec());
     // The same fields in another order make the same partitions.
     if (Set.copyOf(current).equals(Set.copyOf(terms))) {
-      return new Edited(base, List.of());
+      return new MetadataEdit(base, List.of());
     }
     String change = "partition by %s instead of %s".formatted(text(terms), text(current));
     Draft draft = new Draft(base);
@@ -57,42 +57,44 @@ final class SpecEditor {
           }
           PartitionSpec spec =
               base.formatVersion() == 1 ? update.apply() : ordered(update.apply(), terms);
-          draft.commit(base, base.updatePartitionSpec(spec));
+          draft.replace(base.updatePartitionSpec(spec));
         });
-    return new Edited(draft.current(), List.of(change));
+    return new MetadataEdit(draft.current(), List.of(change));
   }
 
-  /** The term with its column spelled as the schema does. */
+  /**
+   * Checks that the term fits its column, and returns it with the column spelled as in the schema.
+   */
   static PartitionTerm checked(Schema schema, PartitionTerm term) {
-    NestedField column = Columns.require(schema, term.column());
-    List<NestedField> lineage = Columns.lineage(schema, column.fieldId());
+    NestedField column = IcebergColumns.require(schema, term.column());
+    List<NestedField> ancestry = IcebergColumns.ancestry(schema, column.fieldId());
     if (!column.type().isPrimitiveType()
-        || lineage.stream().anyMatch(f -> f.type().isListType() || f.type().isMapType())) {
-      throw new Refusal(
+        || ancestry.stream().anyMatch(f -> f.type().isListType() || f.type().isMapType())) {
+      throw new InvalidChangeException(
           "Cannot partition by %s: it is not one plain value in each row.".formatted(term),
           "Choose another column.");
     }
     if (!transform(term).canTransform(column.type())) {
-      throw new Refusal(
+      throw new InvalidChangeException(
           "Cannot partition by %s: %s does not apply to the type %s."
               .formatted(term, term.transform(), column.type()),
           "hour needs a timestamp; year, month and day a date or a timestamp; truncate a number or a string.");
     }
     return new PartitionTerm(
-        term.transform(), Columns.path(schema, column.fieldId()), term.width());
+        term.transform(), IcebergColumns.path(schema, column.fieldId()), term.width());
   }
 
   static List<PartitionTerm> terms(PartitionSpec spec) {
     return live(spec).map(field -> term(spec.schema(), field)).toList();
   }
 
-  /** Format version 1 keeps a removed field as void. */
+  /** The spec's fields without the removed ones, which format version 1 keeps as void. */
   static Stream<PartitionField> live(PartitionSpec spec) {
     return spec.fields().stream().filter(field -> !field.transform().isVoid());
   }
 
   static PartitionTerm term(Schema schema, PartitionField field) {
-    ColumnPath column = Columns.path(schema, field.sourceId());
+    ColumnPath column = IcebergColumns.path(schema, field.sourceId());
     Matcher sized = WITH_WIDTH.matcher(field.transform().toString());
     return sized.matches()
         ? new PartitionTerm(sized.group(1), column, Integer.parseInt(sized.group(2)))
@@ -104,7 +106,10 @@ final class SpecEditor {
         term.transform() + (term.width() == 0 ? "" : "[" + term.width() + "]"));
   }
 
-  /** Null leaves the name to Iceberg, which reuses that of the same field in an earlier spec. */
+  /**
+   * A name for a time field whose usual name a column has taken. Otherwise null: Iceberg then names
+   * the field, as in an earlier spec if one had it.
+   */
   private static @Nullable String freeName(TableMetadata base, PartitionTerm term) {
     if (term.grain().isEmpty()) {
       return null;
@@ -117,7 +122,10 @@ final class SpecEditor {
     return name.equals(usual) ? null : name;
   }
 
-  /** Iceberg's update puts new fields last, and its builder takes no field ids. */
+  /**
+   * Orders the spec's fields as requested. It edits JSON because Iceberg's update puts new fields
+   * last, and its builder takes no field ids.
+   */
   private static PartitionSpec ordered(PartitionSpec spec, List<PartitionTerm> terms) {
     ObjectNode json = Json.read(PartitionSpecParser.toJson(spec), ObjectNode.class);
     JsonNode fields = json.get("fields");

@@ -3,7 +3,7 @@ package dev.calve.engine.insight;
 import dev.calve.catalog.metastore.NotificationLog;
 import dev.calve.core.CalveException;
 import dev.calve.core.Json;
-import dev.calve.engine.EngineSettings;
+import dev.calve.engine.api.EngineSettings;
 import java.util.List;
 
 /** A metastore's notification log, as the records that a publisher would send to Kafka. */
@@ -26,7 +26,7 @@ public final class Notifications implements AutoCloseable {
     return log.latest();
   }
 
-  /** The next page. */
+  /** The next notifications after an event id, at most 100. */
   public List<Published> after(long id) {
     return log.after(id, PAGE).stream()
         .map(event -> new Published(event.eventId(), Json.text(event)))

@@ -1,39 +1,38 @@
 package dev.calve.engine.insight;
 
-import dev.calve.catalog.Catalog;
 import dev.calve.catalog.Catalogs;
+import dev.calve.catalog.api.Catalog;
 import dev.calve.core.CalveException;
 import dev.calve.core.table.Column;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Partition;
 import dev.calve.core.table.TableName;
-import dev.calve.engine.EngineSettings;
+import dev.calve.engine.api.EngineSettings;
+import dev.calve.engine.evolve.Evolver;
+import dev.calve.storage.LiveFiles;
 import dev.calve.storage.Storage;
 import dev.calve.storage.Storages;
 import dev.calve.storage.StoredFile;
-import java.io.IOException;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.ManifestReader;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.Snapshot;
+import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.jspecify.annotations.Nullable;
 
 /** The sizes of a table's last partitions by name: from Iceberg's manifests, or Hive's folders. */
 public final class PartitionSizes implements AutoCloseable {
   private static final int SHOWN = 120;
+  private static final PartitionSize NOTHING = new PartitionSize("", 0, 0);
 
   private final Storage storage;
   private final Catalog catalog;
 
-  /** One partition. That of a table without partitions has no name. */
+  /** One partition's size. The name is empty for a table without partitions. */
   public record PartitionSize(String name, long files, long bytes) {
     PartitionSize plus(PartitionSize other) {
       return new PartitionSize(name, files + other.files, bytes + other.bytes);
@@ -41,11 +40,20 @@ public final class PartitionSizes implements AutoCloseable {
   }
 
   /**
-   * At most 120 partitions.
+   * A table as it is now, with the sizes of at most 120 partitions.
    *
    * @param truncated whether the table has more, whose names sort earlier
+   * @param total of all partitions; null for a Hive table with more than are shown
    */
-  public record Sizes(List<PartitionSize> partitions, boolean truncated) {}
+  public record Sizes(
+      List<PartitionSize> partitions,
+      boolean truncated,
+      @Nullable PartitionSize total,
+      List<String> partitionBy,
+      List<CurrentColumn> columns) {}
+
+  /** A column, with its type in the words of the table's format. */
+  public record CurrentColumn(String name, String type) {}
 
   public PartitionSizes(EngineSettings settings) {
     storage = Storages.open(settings.conf(), settings.environment());
@@ -58,32 +66,56 @@ public final class PartitionSizes implements AutoCloseable {
             .find(name)
             .orElseThrow(() -> CalveException.notFound("There is no table %s.".formatted(name)))
             .table();
-    List<PartitionSize> sizes = table.iceberg() ? fromManifests(name) : fromFolders(table);
-    return new Sizes(
-        sizes.subList(Math.max(0, sizes.size() - SHOWN), sizes.size()), sizes.size() > SHOWN);
+    return table.iceberg() ? fromManifests(name) : ofHive(table);
   }
 
-  private List<PartitionSize> fromManifests(TableName name) {
+  private Sizes ofHive(HiveTable table) {
+    List<PartitionSize> sizes = fromFolders(table);
+    return sizes(
+        sizes,
+        sizes.size() > SHOWN ? null : sizes.stream().reduce(NOTHING, PartitionSize::plus),
+        table.partitionKeys().stream().map(Column::name).toList(),
+        Stream.concat(table.layout().columns().stream(), table.partitionKeys().stream())
+            .map(column -> new CurrentColumn(column.name(), column.type()))
+            .toList());
+  }
+
+  private static Sizes sizes(
+      List<PartitionSize> last,
+      @Nullable PartitionSize total,
+      List<String> partitionBy,
+      List<CurrentColumn> columns) {
+    return new Sizes(
+        last.subList(Math.max(0, last.size() - SHOWN), last.size()),
+        last.size() > SHOWN,
+        total,
+        partitionBy,
+        columns);
+  }
+
+  private Sizes fromManifests(TableName name) {
+    AtomicReference<PartitionSize> total = new AtomicReference<>(NOTHING);
     TableOperations operations = catalog.operations(name);
     TableMetadata table = operations.current();
     NavigableMap<String, PartitionSize> sizes = new TreeMap<>();
-    Snapshot snapshot = table.currentSnapshot();
-    for (ManifestFile manifest :
-        snapshot == null ? List.<ManifestFile>of() : snapshot.dataManifests(operations.io())) {
-      PartitionSpec spec = table.spec(manifest.partitionSpecId());
-      try (ManifestReader<DataFile> files =
-          ManifestFiles.read(manifest, operations.io(), table.specsById())) {
-        for (DataFile file : files) {
-          String path = spec.partitionToPath(file.partition());
-          sizes.merge(
-              path, new PartitionSize(path, 1, file.fileSizeInBytes()), PartitionSize::plus);
-          keepLast(sizes);
-        }
-      } catch (IOException e) {
-        throw CalveException.failed("Cannot read %s.".formatted(manifest.path()), e);
-      }
-    }
-    return List.copyOf(sizes.values());
+    new LiveFiles(table, operations.io())
+        .visit(
+            table.currentSnapshot(),
+            spec -> true,
+            file -> {
+              String path = table.spec(file.specId()).partitionToPath(file.partition());
+              PartitionSize size = new PartitionSize(path, 1, file.fileSizeInBytes());
+              sizes.merge(path, size, PartitionSize::plus);
+              total.accumulateAndGet(size, PartitionSize::plus);
+              keepLast(sizes);
+            });
+    return sizes(
+        List.copyOf(sizes.values()),
+        total.get(),
+        Evolver.partitionBy(table.spec()),
+        table.schema().columns().stream()
+            .map(column -> new CurrentColumn(column.name(), column.type().toString()))
+            .toList());
   }
 
   private List<PartitionSize> fromFolders(HiveTable table) {
@@ -93,7 +125,7 @@ public final class PartitionSizes implements AutoCloseable {
       folders.put("", table.location());
     } else {
       catalog.partitions(
-          table.name(),
+          table,
           page -> {
             for (Partition partition : page) {
               folders.put(
@@ -119,7 +151,7 @@ public final class PartitionSizes implements AutoCloseable {
     return new PartitionSize(name, files.size(), files.stream().mapToLong(StoredFile::size).sum());
   }
 
-  /** Keeps one more than is shown, which tells that there are more. */
+  /** Keeps one partition more than is shown, to know whether the list is truncated. */
   private static void keepLast(NavigableMap<String, ?> partitions) {
     if (partitions.size() > SHOWN + 1) {
       partitions.pollFirstEntry();

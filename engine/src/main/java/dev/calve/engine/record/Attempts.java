@@ -21,27 +21,28 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Each job writes into folders of its own attempt, so that coordinators never meet and leftovers
- * are easy to find.
+ * The attempts to build a table. Each has folders of its own, so that two coordinators never write
+ * to the same place.
  */
 public final class Attempts {
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   /**
-   * What an attempt set out from: a Hive entry in some era, or a build that Iceberg had taken in.
+   * What an attempt began from: a Hive entry before the conversion numbered {@code era + 1}, or a
+   * build that the Iceberg table had taken in.
    */
   private record Origin(@Nullable String parent, boolean beforeCutover, long era) {}
 
   private final Storage storage;
-  private final Home home;
+  private final RecordLocation location;
 
   /** A build never changes, so it is read once. */
   private final Map<String, Build> builds = new ConcurrentHashMap<>();
 
-  public Attempts(Storage storage, Home home) {
+  public Attempts(Storage storage, RecordLocation location) {
     this.storage = storage;
-    this.home = home;
+    this.location = location;
   }
 
   public static String newId() {
@@ -57,26 +58,31 @@ public final class Attempts {
     return id;
   }
 
+  /** The journal's era when a build of a Hive table began. */
+  public long era(Build build) {
+    return Documents.read(storage, folder(build.id()) + "/origin.json", Origin.class).era();
+  }
+
   public String partitionsFolder(String id) {
     return folder(id) + "/partitions";
   }
 
   public ConvertJob.Output output(String id, Map<String, String> properties) {
     return new ConvertJob.Output(
-        home.iceberg(),
-        home.iceberg() + "/metadata/" + id,
-        home.iceberg() + "/data/" + id,
+        location.iceberg(),
+        location.iceberg() + "/metadata/" + id,
+        location.iceberg() + "/data/" + id,
         folder(id) + "/inventory",
         properties);
   }
 
-  public void note(String id, Order order) {
-    Documents.write(storage, folder(id) + "/order.json", order);
+  public void note(String id, BuildRequest request) {
+    Documents.write(storage, folder(id) + "/order.json", request);
   }
 
-  public Optional<Order> order(String id) {
+  public Optional<BuildRequest> request(String id) {
     String file = folder(id) + "/order.json";
-    return storage.stat(file).map(present -> Documents.read(storage, file, Order.class));
+    return storage.stat(file).map(present -> Documents.read(storage, file, BuildRequest.class));
   }
 
   public void finish(Build build) {
@@ -110,13 +116,29 @@ public final class Attempts {
   }
 
   /**
-   * Deletes the attempts that can no longer commit: the other conversions of this era, whose entry
-   * is gone, and those that set out from a build that the table has since left behind.
+   * Notes that a sync has replaced a build, and deletes the pages of the one that was replaced two
+   * syncs earlier. The builds between serve readers who are a few commits behind. Never call it for
+   * a build with which a table is or may be cut over.
+   */
+  public void replaced(Build build) {
+    Documents.write(storage, folder(build.id()) + "/replaced.json", true);
+    Optional.ofNullable(build.parent())
+        .flatMap(this::find)
+        .map(Build::parent)
+        .map(this::folder)
+        .filter(old -> storage.stat(old + "/replaced.json").isPresent())
+        .ifPresent(
+            old -> Stream.of(old + "/inventory", old + "/partitions").forEach(storage::delete));
+  }
+
+  /**
+   * Deletes the attempts that can no longer commit: those that lost the race for this cut-over, and
+   * those that began from a build which is no longer the table's last.
    *
    * @param live the last build of a table that is Iceberg now
    */
   public void discardAbandoned(String live) {
-    List<StoredFile> all = storage.children(home.records() + "/attempts");
+    List<StoredFile> all = storage.children(location.records() + "/attempts");
     if (all.size() < 2) {
       return;
     }
@@ -154,8 +176,8 @@ public final class Attempts {
   private String folder(String id) {
     if (!id.matches("[\\w-]+")) {
       throw CalveException.failed(
-          "'%s' is not the name of a build in %s.".formatted(id, home.records()));
+          "'%s' is not the name of a build in %s.".formatted(id, location.records()));
     }
-    return home.records() + "/attempts/" + id;
+    return location.records() + "/attempts/" + id;
   }
 }

@@ -1,6 +1,6 @@
 package dev.calve.engine.record;
 
-import dev.calve.catalog.Entry;
+import dev.calve.catalog.api.Entry;
 import dev.calve.core.schema.Source;
 import java.time.Instant;
 import java.util.List;

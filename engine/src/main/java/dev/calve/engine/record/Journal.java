@@ -1,95 +1,235 @@
 package dev.calve.engine.record;
 
-import dev.calve.catalog.Entry;
+import dev.calve.catalog.api.Entry;
+import dev.calve.core.Units;
 import dev.calve.core.finding.Finding;
+import dev.calve.core.lifecycle.TableState;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.Plan;
+import dev.calve.core.table.TableName;
 import dev.calve.storage.Storage;
 import dev.calve.storage.StoredFile;
 import dev.calve.storage.source.Documents;
+import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's steps, in numbered write-once files. Of two writers, one gets a number and the other
- * the next.
+ * A table's history, in numbered write-once files. An instance shows it as of its first reading and
+ * its own entries.
+ *
+ * <p>Adding an entry throws {@link CommitFailedException} if another coordinator has since
+ * converted, finalized or begun to roll back the table.
  */
 public final class Journal {
+  private static final int HISTORY = 30;
+  private static final String BUILT = "Built the snapshot ";
+
   private final Storage storage;
   private final String folder;
+  private final Clock clock;
+  private final Map<String, JournalEntry> read = new HashMap<>();
+  private @Nullable List<String> files;
 
-  /** A step never changes, so it is read once. */
-  private final Map<String, Step> read = new ConcurrentHashMap<>();
-
-  public Journal(Storage storage, Home home) {
+  Journal(Storage storage, RecordLocation location, Clock clock) {
     this.storage = storage;
-    this.folder = home.records() + "/steps";
+    this.folder = location.records() + "/steps";
+    this.clock = clock;
   }
 
-  /** The last steps, oldest first. */
-  public List<Step> recent(int most) {
-    List<String> files =
-        storage.children(folder).stream()
-            .filter(file -> file.name().matches("\\d+\\.json"))
-            .map(StoredFile::location)
-            .sorted()
-            .toList();
-    return files.stream()
-        .skip(Math.max(0, files.size() - most))
-        .map(
-            file -> read.computeIfAbsent(file, absent -> Documents.read(storage, file, Step.class)))
-        .toList();
+  /** The last 30 entries, oldest first. */
+  public List<JournalEntry> recent() {
+    return last(HISTORY);
   }
 
-  public Optional<Step> last() {
-    return recent(1).stream().findFirst();
+  public List<JournalEntry> all() {
+    return last(Integer.MAX_VALUE);
   }
 
-  public Standing standing() {
-    return last().map(Step::standing).orElse(Standing.NONE);
+  public Optional<JournalEntry> last() {
+    return last(1).stream().findFirst();
   }
 
-  public void add(Phase phase, String message, UnaryOperator<Standing> change) {
-    append(phase, message, List.of(), null, null, change);
+  public JournalState state() {
+    return last().map(JournalEntry::state).orElse(JournalState.NONE);
+  }
+
+  /** When the last conversion finished. It reads back as far as that. */
+  public Optional<Instant> convertedAt() {
+    long era = state().era();
+    Instant at = null;
+    for (int back = 1; era > 0 && back <= files().size(); back++) {
+      JournalEntry entry = last(back).get(0);
+      if (entry.state().era() != era) {
+        break;
+      }
+      at = entry.at();
+    }
+    return Optional.ofNullable(at);
+  }
+
+  /** Whether the last conversion was finalized. */
+  public boolean finalized() {
+    return state().era() > 0
+        && state().cutover() == null
+        && recent().stream()
+            .anyMatch(
+                entry -> entry.phase() == Phase.FINALIZED && entry.state().era() == state().era());
+  }
+
+  /** Reads the journal again, and throws if another coordinator has taken the table further. */
+  public void requireCurrent() {
+    JournalState known = state();
+    int seen = files().size();
+    files = null;
+    // A rollback that was undone again has moved files meanwhile, so every new entry counts.
+    if (!last(files().size() - seen).stream().allMatch(entry -> entry.state().sameStage(known))) {
+      throw new CommitFailedException("Another coordinator has taken the table further.");
+    }
+  }
+
+  /** Notes a conversion's progress, and the build that a later run can go on from. */
+  public void converting(String message, @Nullable String build) {
+    add(Phase.CONVERTING, message, state -> state.resumingFrom(build));
+  }
+
+  /** Keeps the build that a later run can go on from. */
+  public void cancelled(Phase phase) {
+    add(phase, "The conversion was stopped.", UnaryOperator.identity());
+  }
+
+  /** Notes a snapshot that is about to be registered. */
+  public void snapshotBuilt(TableName name, @Nullable String layout, long files) {
+    snapshotted(BUILT + "%s from %s.".formatted(name, Units.count(files, "file")), name, layout);
+  }
+
+  /** How many coordinators have set out to register a snapshot since the last conversion. */
+  public long snapshotsBuilt() {
+    return recent().stream()
+        .filter(entry -> entry.state().era() == state().era() && entry.message().startsWith(BUILT))
+        .count();
+  }
+
+  public void snapshotted(String message, TableName name, @Nullable String layout) {
+    add(Phase.SHADOWING, message, state -> state.withSnapshot(name, layout));
+  }
+
+  public void converted(String message, String build) {
+    add(Phase.CONVERTED, message, state -> state.converted(build));
+  }
+
+  /** Notes work on a converted table that leaves its state as it was. */
+  public void repaired(String message) {
+    add(Phase.CONVERTED, message, UnaryOperator.identity());
+  }
+
+  /** Sets the claim of a rollback, or clears it. */
+  public void rollingBack(String message, @Nullable RollbackClaim claim) {
+    add(Phase.CONVERTED, message, state -> state.withRollback(claim));
+  }
+
+  public void rolledBack(String message, boolean settled) {
+    add(
+        Phase.ROLLED_BACK,
+        message,
+        state -> state.released(settled && (state.settled() || state.era() == 1)));
+  }
+
+  /**
+   * Notes that a renamed table is rolled back under this name. A slow coordinator may repeat it.
+   */
+  public void arrived(String message) {
+    add(Phase.ROLLED_BACK, message, UnaryOperator.identity());
+  }
+
+  /** Frees the record of a table that was rolled back under another name. */
+  public void leftAs(TableName name) {
+    add(Phase.HIVE, "Rolled back to Hive as %s.".formatted(name), state -> state.released(true));
+  }
+
+  /** Sets the plan by which a rolled-back table is settled, or clears it. */
+  public void settling(String message, @Nullable String plan, boolean done) {
+    add(Phase.ROLLED_BACK, message, state -> state.withSettling(plan, done));
+  }
+
+  public void finalized(String message) {
+    add(Phase.FINALIZED, message, state -> state.released(true));
   }
 
   /** Notes why a request did not go through. */
-  public void addSetback(Phase phase, List<Finding> findings, @Nullable Plan plan, Entry entry) {
+  public void stopped(List<Finding> findings, @Nullable Plan plan, Entry entry) {
     String message =
         findings.stream()
             .filter(Finding::blocks)
             .map(finding -> finding.code().name())
             .distinct()
             .collect(Collectors.joining(", ", "Stopped by ", "."));
-    append(phase, message, findings, plan, entry.version(), UnaryOperator.identity());
+    TableState state =
+        entry.table().iceberg() ? new TableState.Converted(true) : new TableState.Stopped(findings);
+    add(state.phase(), message, findings, plan, entry.version(), UnaryOperator.identity());
   }
 
-  private void append(
+  private void add(Phase phase, String message, UnaryOperator<JournalState> change) {
+    add(phase, message, List.of(), null, null, change);
+  }
+
+  private void add(
       Phase phase,
       String message,
       List<Finding> findings,
       @Nullable Plan plan,
       @Nullable String version,
-      UnaryOperator<Standing> change) {
-    boolean written = false;
-    while (!written) {
-      Optional<Step> last = last();
-      long number = last.map(Step::number).orElse(0L) + 1;
-      Standing standing = change.apply(last.map(Step::standing).orElse(Standing.NONE));
-      Step step =
-          new Step(number, Instant.now(), phase, message, findings, plan, version, standing);
+      UnaryOperator<JournalState> change) {
+    while (true) {
+      long number = last().map(JournalEntry::number).orElse(0L) + 1;
+      JournalEntry entry =
+          new JournalEntry(
+              number,
+              clock.instant(),
+              phase,
+              message,
+              findings,
+              plan,
+              version,
+              change.apply(state()));
       String file = String.format(Locale.ROOT, "%s/%010d.json", folder, number);
-      written = Documents.writeOnce(storage, file, step);
-      if (written) {
-        read.put(file, step);
+      if (Documents.writeOnce(storage, file, entry)) {
+        read.put(file, entry);
+        files().add(file);
+        return;
       }
+      requireCurrent();
     }
+  }
+
+  private List<JournalEntry> last(int most) {
+    return files().stream()
+        .skip(Math.max(0, files().size() - most))
+        .map(
+            file ->
+                read.computeIfAbsent(
+                    file, absent -> Documents.read(storage, file, JournalEntry.class)))
+        .toList();
+  }
+
+  private List<String> files() {
+    if (files == null) {
+      files =
+          storage.children(folder).stream()
+              .filter(file -> file.name().matches("\\d+\\.json"))
+              .map(StoredFile::location)
+              .sorted()
+              .collect(Collectors.toCollection(ArrayList::new));
+    }
+    return files;
   }
 }

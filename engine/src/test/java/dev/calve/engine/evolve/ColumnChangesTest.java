@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.ProgressListener;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
@@ -128,8 +128,8 @@ class ColumnChangesTest {
   @Test
   void aWriterThatCommitsFirstLosesNothing() {
     AtomicInteger races = new AtomicInteger();
-    sample.observer =
-        new Observer() {
+    sample.listener =
+        new ProgressListener() {
           @Override
           public void beforeCommit() {
             if (races.getAndIncrement() == 0) {

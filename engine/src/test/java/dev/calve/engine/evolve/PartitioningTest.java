@@ -6,6 +6,7 @@ import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
+import dev.calve.storage.LiveFiles;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -63,7 +64,7 @@ class PartitioningTest {
     assertThat(sample.spec()).isEqualTo("[dt]");
     assertThat(sample.evolve("add a=int").findings()).isEmpty();
     assertThat(
-            Overwrites.find(
+            PartitionOverwrites.find(
                 new LiveFiles(sample.ops.current(), sample.ops.io()),
                 Instant.now().plus(Duration.ofDays(36))))
         .isEmpty();
@@ -167,11 +168,11 @@ class PartitioningTest {
     sample.evolve("spec hour(ts)");
     sample.append(10, 5);
     TableMetadata table = sample.ops.refresh();
-    List<DataFile> old = OldFiles.of(new LiveFiles(table, sample.ops.io()));
+    List<DataFile> old = RewriteBatches.underOldSpecs(new LiveFiles(table, sample.ops.io()));
 
-    for (OldFiles.Limits limits :
-        List.of(new OldFiles.Limits(2, 1000), new OldFiles.Limits(1000, 25))) {
-      assertThat(OldFiles.batches(table, old, limits))
+    for (RewriteBatches.Limits limits :
+        List.of(new RewriteBatches.Limits(2, 1000), new RewriteBatches.Limits(1000, 25))) {
+      assertThat(RewriteBatches.batches(table, old, limits))
           .map(
               batch ->
                   batch.stream()

@@ -9,8 +9,11 @@ import dev.calve.core.request.Request;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.TableName;
-import dev.calve.engine.Observer;
+import dev.calve.engine.api.BlockedException;
+import dev.calve.engine.api.ProgressListener;
+import dev.calve.engine.steps.CommitGate;
 import java.nio.ByteBuffer;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -61,7 +64,7 @@ final class Sample {
 
   final Table table;
   final TableOperations ops;
-  Observer observer = Observer.NONE;
+  ProgressListener listener = ProgressListener.NONE;
 
   Sample(UnaryOperator<PartitionSpec.Builder> spec) {
     this(spec, 2);
@@ -147,14 +150,16 @@ final class Sample {
         TableStatus.failed("default", name, "", Instant.now())
             .withPhase(Phase.ICEBERG)
             .withFindings(List.of());
-    return new Evolver(
-            before,
-            ops,
-            Request.of(name, Action.EVOLVE, options).withEvolution(evolution),
-            observer,
-            null,
-            Map.of())
-        .run();
+    try {
+      return new Evolver(null, null, Clock.systemUTC())
+          .run(
+              new CommitGate(null, null, listener).guarding(ops),
+              Request.of(name, Action.EVOLVE, options).withEvolution(evolution),
+              Evolver.Conditions.NONE)
+          .describe(before);
+    } catch (BlockedException blocked) {
+      return blocked.explain(before).withPhase(Phase.BLOCKED);
+    }
   }
 
   String columns() {

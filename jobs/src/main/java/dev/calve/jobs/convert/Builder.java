@@ -4,20 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import dev.calve.core.finding.Code;
 import dev.calve.core.job.ConvertJob;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.Refusal;
-import dev.calve.jobs.Tally;
-import dev.calve.jobs.Trouble;
+import dev.calve.core.schema.ReaderSettings;
+import dev.calve.core.schema.Source;
 import dev.calve.jobs.inspect.Inspected;
-import dev.calve.jobs.rewrite.Rewriter;
+import dev.calve.jobs.problem.FileProblem;
+import dev.calve.jobs.problem.FileRejectedException;
+import dev.calve.jobs.problem.ProblemCounts;
+import dev.calve.jobs.rewrite.FileRewriter;
 import dev.calve.jobs.schema.PartitionValues;
 import dev.calve.jobs.shape.Footer;
+import dev.calve.jobs.source.ConversionContext;
 import dev.calve.storage.source.InventoryEntry;
 import dev.calve.storage.source.InventoryPages;
 import dev.calve.storage.source.SourceFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -39,20 +42,38 @@ import org.apache.iceberg.io.OutputFile;
  * Rewrites what must be rewritten, and writes a manifest and a page of the inventory in each task.
  */
 record Builder(
-    Conversion conversion, ConvertJob.Output output, Set<String> demoted, Safeguards safeguards)
+    ConversionContext conversion,
+    ConvertJob.Output output,
+    Set<String> demoted,
+    Safeguards safeguards)
     implements Serializable {
   static final int FORMAT_VERSION = 2;
 
-  /** What tasks wrote. */
-  record Built(List<ManifestFile> manifests, List<String> inventory, Tally troubles)
+  /**
+   * What tasks wrote.
+   *
+   * @param bytes the size of the manifests' data files
+   * @param valued the ids of the columns that hold a value in some rewritten file
+   */
+  record Built(
+      List<ManifestFile> manifests,
+      long bytes,
+      List<String> inventory,
+      ProblemCounts problems,
+      BitSet valued)
       implements Serializable {
-    static final Built NOTHING = new Built(List.of(), List.of(), new Tally());
+    static final Built NOTHING =
+        new Built(List.of(), 0, List.of(), new ProblemCounts(), new BitSet());
 
     Built plus(Built other) {
+      BitSet either = (BitSet) valued.clone();
+      either.or(other.valued);
       return new Built(
           Stream.concat(manifests.stream(), other.manifests.stream()).toList(),
+          bytes + other.bytes,
           Stream.concat(inventory.stream(), other.inventory.stream()).toList(),
-          troubles.plus(other.troubles));
+          problems.plus(other.problems),
+          either);
     }
   }
 
@@ -62,7 +83,8 @@ record Builder(
     Map<List<String>, StructLike> partitions = new HashMap<>();
     List<InventoryEntry> inventory = new ArrayList<>();
     List<DataFile> files = new ArrayList<>();
-    Tally troubles = new Tally();
+    ProblemCounts problems = new ProblemCounts();
+    BitSet valued = new BitSet();
     while (changes.hasNext()) {
       Change change = changes.next();
       if (change instanceof Change.Kept kept) {
@@ -73,7 +95,8 @@ record Builder(
             dataFile(
                 inspected,
                 partitions.computeIfAbsent(inspected.file().partition(), values::tuple),
-                troubles);
+                problems,
+                valued);
         long rows =
             inspected.rows() == Footer.UNCOUNTED
                 ? file.map(DataFile::recordCount).orElse(0L)
@@ -90,41 +113,54 @@ record Builder(
     }
     return new Built(
         files.isEmpty() ? List.of() : List.of(manifest(files)),
+        files.stream().mapToLong(DataFile::fileSizeInBytes).sum(),
         inventory.isEmpty()
             ? List.of()
             : List.of(
                 InventoryPages.write(conversion.storage(), output.inventoryFolder(), inventory)),
-        troubles);
+        problems,
+        valued);
   }
 
-  private Optional<DataFile> dataFile(Inspected inspected, StructLike partition, Tally troubles)
+  private Optional<DataFile> dataFile(
+      Inspected inspected, StructLike partition, ProblemCounts problems, BitSet valued)
       throws IOException {
     if (inspected.rows() == 0) {
       return Optional.empty();
     }
-    if (inspected.trouble() == null && !demoted.contains(inspected.shapeId())) {
+    if (inspected.problem() == null && !demoted.contains(inspected.shapeId())) {
       return Optional.of(inspected.dataFile(conversion.target().spec(), partition));
     }
     SourceFile file = inspected.file();
-    Map<Code, Trouble> remarks = new EnumMap<>(Code.class);
+    Map<Code, FileProblem> remarks = new EnumMap<>(Code.class);
     try {
-      Optional<DataFile> copy =
-          new Rewriter(conversion, output.dataFolder())
+      FileRewriter.Copy copy =
+          new FileRewriter(conversion, output.dataFolder())
               .rewrite(
                   file,
                   requireNonNull(inspected.shape()),
                   partition,
                   remark -> remarks.putIfAbsent(remark.code(), remark));
-      Trouble precision = remarks.get(Code.TIMESTAMP_PRECISION);
-      if (precision != null
-          && inspected.remarks().stream().noneMatch(remark -> remark.code() == precision.code())) {
-        troubles.add(precision, file);
+      inspected.remarks().forEach(known -> remarks.remove(known.code()));
+      Stream.of(Code.TIMESTAMP_PRECISION, Code.GARBLED_TEXT)
+          .flatMap(code -> Stream.ofNullable(remarks.get(code)))
+          .forEach(remark -> problems.add(remark, file));
+      if (copy.file().isEmpty() && !hasHeader()) {
+        problems.add(new FileProblem(Code.NO_ROWS, ""), file);
       }
-      return copy;
-    } catch (Refusal refusal) {
-      troubles.add(refusal.trouble(), file);
+      valued.or(copy.valued());
+      return copy.file();
+    } catch (FileRejectedException rejection) {
+      problems.add(rejection.problem(), file);
       return Optional.empty();
     }
+  }
+
+  /** A header explains a file that has bytes and no rows. */
+  private boolean hasHeader() {
+    Source source = conversion.source();
+    return source.option("header").map(Boolean::parseBoolean).orElse(false)
+        || !source.setting(ReaderSettings.HEADER_LINES).orElse("0").equals("0");
   }
 
   private ManifestFile manifest(List<DataFile> files) throws IOException {

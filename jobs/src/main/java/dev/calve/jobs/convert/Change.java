@@ -5,7 +5,7 @@ import dev.calve.storage.source.InventoryEntry;
 import java.io.Serializable;
 
 /**
- * What became of a file since the mirror that a job builds on. Without one, every file is added.
+ * What became of a file since the metadata that a job builds on. Without one, every file is added.
  */
 sealed interface Change extends Serializable {
   record Kept(InventoryEntry entry) implements Change {}

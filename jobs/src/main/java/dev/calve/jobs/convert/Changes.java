@@ -1,16 +1,16 @@
 package dev.calve.jobs.convert;
 
 import dev.calve.core.finding.Code;
-import dev.calve.core.job.Mirror;
+import dev.calve.core.job.StagedMetadata;
 import dev.calve.core.table.Locations;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.Site;
-import dev.calve.jobs.Trouble;
 import dev.calve.jobs.inspect.Inspected;
 import dev.calve.jobs.inspect.Inspector;
-import dev.calve.jobs.spread.Spread;
-import dev.calve.jobs.spread.Tasks;
-import dev.calve.storage.source.InFlight;
+import dev.calve.jobs.problem.FileProblem;
+import dev.calve.jobs.runtime.Execution;
+import dev.calve.jobs.runtime.ParallelCollection;
+import dev.calve.jobs.runtime.WorkerEnvironment;
+import dev.calve.jobs.source.ConversionContext;
+import dev.calve.storage.source.ConcurrentRequests;
 import dev.calve.storage.source.InventoryEntry;
 import dev.calve.storage.source.InventoryPages;
 import dev.calve.storage.source.ListingDigest;
@@ -32,45 +32,47 @@ final class Changes {
   private static final int LEAST_FILES_PER_TASK = 32;
 
   /** A file as it is listed now, or as the inventory has it. */
-  private record Sighting(SourceFile file, @Nullable InventoryEntry entry)
+  private record Occurrence(SourceFile file, @Nullable InventoryEntry entry)
       implements Serializable {}
 
   private record Slot(SourceFile file, @Nullable Change settled, boolean shared) {}
 
   private Changes() {}
 
-  static Spread<Change> of(
-      Tasks tasks,
-      Conversion conversion,
+  static ParallelCollection<Change> of(
+      Execution execution,
+      ConversionContext conversion,
       Safeguards safeguards,
       TableListing listing,
-      @Nullable Mirror base) {
-    Site site = conversion.site();
-    Spread<Sighting> sightings = listing.files().map(file -> new Sighting(file, null));
+      @Nullable StagedMetadata base) {
+    WorkerEnvironment environment = conversion.environment();
+    ParallelCollection<Occurrence> occurrences =
+        listing.files().map(file -> new Occurrence(file, null));
     if (base != null) {
-      sightings =
-          sightings.union(
-              tasks
+      occurrences =
+          occurrences.union(
+              execution
                   .each(base.inventory())
-                  .flatMap(page -> InventoryPages.read(site.storage(), page).iterator())
-                  .map(entry -> new Sighting(entry.file(), entry)));
+                  .flatMap(page -> InventoryPages.read(environment.storage(), page).iterator())
+                  .map(entry -> new Occurrence(entry.file(), entry)));
     }
     long files =
         Math.max(
             listing.totals().files(), base == null ? 0 : ListingDigest.filesOf(base.listing()));
-    Tasks.Counter done = tasks.step("inspecting", files);
-    // Sorting brings a shared file's sightings together, and a partition's files into one manifest.
-    return sightings
+    Execution.Counter done = execution.step("inspecting", files);
+    // Sorting brings a shared file's occurrences together, and a partition's files into one
+    // manifest.
+    return occurrences
         .sorted(
-            sighting -> Locations.canonical(sighting.file().location()),
-            tasks.partsFor(files, LEAST_FILES_PER_TASK, FILES_PER_TASK))
+            occurrence -> Locations.canonical(occurrence.file().location()),
+            execution.partsFor(files, LEAST_FILES_PER_TASK, FILES_PER_TASK))
         .mapParts(
             byFile -> {
               List<Slot> slots = new ArrayList<>();
               byFile.forEachRemaining(same -> slots.addAll(slots(same)));
               Inspector inspector = new Inspector(conversion, safeguards::looksFor);
               List<Change> changes = new ArrayList<>();
-              InFlight.map(
+              ConcurrentRequests.map(
                       slots.iterator(),
                       slot -> slot.file().location(),
                       slot ->
@@ -86,21 +88,21 @@ final class Changes {
             });
   }
 
-  private static List<Slot> slots(List<Sighting> sightings) {
-    if (sightings.size() == 1 && sightings.get(0).entry() == null) {
-      return List.of(new Slot(sightings.get(0).file(), null, false));
+  private static List<Slot> slots(List<Occurrence> occurrences) {
+    if (occurrences.size() == 1 && occurrences.get(0).entry() == null) {
+      return List.of(new Slot(occurrences.get(0).file(), null, false));
     }
     Map<UUID, SourceFile> listed = new TreeMap<>();
-    sightings.stream()
-        .filter(sighting -> sighting.entry() == null)
-        .forEach(sighting -> listed.put(sighting.file().identity(), sighting.file()));
+    occurrences.stream()
+        .filter(occurrence -> occurrence.entry() == null)
+        .forEach(occurrence -> listed.put(occurrence.file().identity(), occurrence.file()));
     boolean nested =
         listed.values().stream().map(file -> Locations.canonical(file.folder())).distinct().count()
             > 1;
     List<Slot> slots = new ArrayList<>();
     boolean referenced = false;
-    for (Sighting sighting : sightings) {
-      InventoryEntry entry = sighting.entry();
+    for (Occurrence occurrence : occurrences) {
+      InventoryEntry entry = occurrence.entry();
       if (entry != null) {
         boolean kept = listed.remove(entry.file().identity()) != null;
         referenced |= kept && !entry.rewritten();
@@ -110,8 +112,8 @@ final class Changes {
       }
     }
     for (SourceFile file : listed.values()) {
-      Trouble overlap =
-          new Trouble(
+      FileProblem overlap =
+          new FileProblem(
               Code.OVERLAPPING_LOCATIONS,
               "one partition's folder lies inside another's, and engines differ on whether it counts twice");
       slots.add(

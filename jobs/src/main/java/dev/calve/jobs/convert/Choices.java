@@ -2,18 +2,16 @@ package dev.calve.jobs.convert;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.calve.core.finding.Code;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.Refusal;
-import dev.calve.jobs.Tally;
-import dev.calve.jobs.Trouble;
+import dev.calve.core.schema.SourceFormat;
 import dev.calve.jobs.inspect.Inspected;
 import dev.calve.jobs.inspect.NameMappings;
-import dev.calve.jobs.schema.Target;
+import dev.calve.jobs.problem.FileProblem;
+import dev.calve.jobs.problem.FileRejectedException;
+import dev.calve.jobs.problem.ProblemCounts;
+import dev.calve.jobs.runtime.Execution;
 import dev.calve.jobs.shape.Match;
 import dev.calve.jobs.shape.Shape;
-import dev.calve.jobs.source.CheckedRows;
-import dev.calve.jobs.spread.Tasks;
+import dev.calve.jobs.source.ConversionContext;
 import dev.calve.jobs.verify.FileComparison;
 import dev.calve.jobs.verify.IcebergReader;
 import java.io.IOException;
@@ -21,11 +19,9 @@ import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.mapping.NameMapping;
@@ -39,15 +35,15 @@ final class Choices {
   /** Enough to show that a SerDe starts and that the types fit. */
   private static final long TRIAL_ROWS = 100;
 
-  private record Failure(Inspected sample, Trouble trouble) implements Serializable {}
+  private record Failure(Inspected sample, FileProblem problem) implements Serializable {}
 
   private final Survey survey;
-  private final Conversion conversion;
+  private final ConversionContext conversion;
   private final Supplier<NameMappings> earlierNames;
-  private final Map<String, Trouble> demoted = new TreeMap<>();
-  private final Tally refused = new Tally();
+  private final Map<String, FileProblem> demoted = new TreeMap<>();
+  private final ProblemCounts refused = new ProblemCounts();
 
-  Choices(Conversion conversion, Survey survey, Supplier<NameMappings> earlierNames) {
+  Choices(ConversionContext conversion, Survey survey, Supplier<NameMappings> earlierNames) {
     this.conversion = conversion;
     this.survey = survey;
     this.earlierNames = earlierNames;
@@ -64,16 +60,17 @@ final class Choices {
             sample ->
                 names
                     .add(requireNonNull(sample.shape()))
-                    .filter(trouble -> safeguards.looksFor(trouble.code()))
-                    .ifPresent(trouble -> demoted.put(sample.shapeId(), trouble)));
+                    .filter(problem -> safeguards.looksFor(problem.code()))
+                    .ifPresent(problem -> demoted.put(sample.shapeId(), problem)));
     return names;
   }
 
   /** Reads one file of every shape, so that a plan already knows what no rule foresees. */
-  void trial(Tasks tasks, NameMapping mapping) {
-    Conversion table = conversion;
+  void trial(Execution execution, NameMapping mapping) {
+    ConversionContext table = conversion;
     IcebergReader reader =
-        new IcebergReader(table.site(), table.target().schema(), table.target().spec(), mapping);
+        new IcebergReader(
+            table.environment(), table.target().schema(), table.target().spec(), mapping);
     List<Inspected> samples =
         Stream.concat(
                 survey.referenced.values().stream()
@@ -81,51 +78,49 @@ final class Choices {
                 survey.rewritten.values().stream())
             .map(Survey.Kind::sample)
             .toList();
-    Tasks.Counter done = tasks.step("trying a file of each shape", samples.size());
+    Execution.Counter done = execution.step("trying a file of each shape", samples.size());
     List<Failure> failures =
-        tasks
-            .spread(samples, tasks.partsFor(samples.size(), 1, 4))
+        execution
+            .parallelize(samples, execution.partsFor(samples.size(), 1, 4))
             .map(
                 sample -> {
-                  Trouble trouble = trial(table, reader, sample);
+                  FileProblem problem = trial(table, reader, sample);
                   done.add(1);
-                  return trouble == null
+                  return problem == null
                       ? List.<Failure>of()
-                      : List.of(new Failure(sample, trouble));
+                      : List.of(new Failure(sample, problem));
                 })
             .sum(List.of(), (one, other) -> Stream.concat(one.stream(), other.stream()).toList());
     for (Failure failure : failures) {
-      if (failure.trouble().mendable()) {
-        demoted.put(failure.sample().shapeId(), failure.trouble());
+      if (failure.problem().fixedByRewrite()) {
+        demoted.put(failure.sample().shapeId(), failure.problem());
       } else {
-        refused.add(failure.trouble(), failure.sample().file());
+        refused.add(failure.problem(), failure.sample().file());
       }
     }
   }
 
-  private static @Nullable Trouble trial(
-      Conversion conversion, IcebergReader reader, Inspected sample) throws IOException {
+  private static @Nullable FileProblem trial(
+      ConversionContext conversion, IcebergReader reader, Inspected sample) throws IOException {
     Shape shape = requireNonNull(sample.shape());
     try {
-      if (sample.trouble() == null) {
+      if (sample.problem() == null) {
         DataFile file =
             sample.dataFile(
                 reader.spec(), conversion.partitionValues().tuple(sample.file().partition()));
         new FileComparison(conversion, reader)
             .compare(sample.file(), shape, file, FileComparison.Depth.SAMPLE);
       } else {
-        try (CheckedRows rows = CheckedRows.open(conversion, sample.file(), shape, remark -> {})) {
-          rows.skip(TRIAL_ROWS);
-        }
+        new FileComparison(conversion, reader).compareReaders(sample.file(), shape, TRIAL_ROWS);
       }
       return null;
-    } catch (Refusal refusal) {
-      return refusal.trouble();
+    } catch (FileRejectedException rejection) {
+      return rejection.problem();
     }
   }
 
   /** Returns whether any of these shapes was still to be referenced. */
-  boolean demote(Map<String, Trouble> shapes) {
+  boolean demote(Map<String, FileProblem> shapes) {
     int before = demoted.size();
     shapes.forEach(demoted::putIfAbsent);
     return demoted.size() > before;
@@ -136,19 +131,13 @@ final class Choices {
   }
 
   /** Everything found about the files, the demoted shapes included. */
-  Tally troubles() {
-    Tally all = survey.troubles.plus(refused);
+  ProblemCounts problems() {
+    ProblemCounts all = survey.problems.plus(refused);
     demoted.forEach(
-        (shape, trouble) ->
+        (shape, problem) ->
             all.add(
-                trouble.code(),
-                requireNonNull(survey.referenced.get(shape)).files().because(trouble.cause())));
-    kinds()
-        .forEach(
-            kind ->
-                undeclared(kind)
-                    .ifPresent(
-                        names -> all.add(Code.UNDECLARED_COLUMNS, kind.files().because(names))));
+                problem.code(),
+                requireNonNull(survey.referenced.get(shape)).files().because(problem.cause())));
     return all;
   }
 
@@ -168,25 +157,17 @@ final class Choices {
     return Stream.concat(survey.referenced.values().stream(), survey.rewritten.values().stream());
   }
 
-  private Optional<String> undeclared(Survey.Kind kind) {
-    Shape shape = requireNonNull(kind.sample().shape());
-    String names =
-        Match.of(conversion.target().row(), shape)
-            .found()
-            .flatMap(
-                match ->
-                    match.spare().stream()
-                        .map(
-                            spare ->
-                                match.target().path()
-                                    + (match.target().id() == Target.ROW ? "" : ".")
-                                    + spare.name()))
-            .filter(
-                name ->
-                    conversion.target().partitionColumns().stream()
-                        .noneMatch(key -> key.name().equalsIgnoreCase(name)))
-            .limit(10)
-            .collect(Collectors.joining(", "));
-    return Optional.of(names).filter(list -> !list.isEmpty());
+  /** Whether a footer shows that some file holds a column which the table's readers find. */
+  boolean anyColumnStored() {
+    return kinds()
+        .map(Survey.Kind::sample)
+        // Avro's SerDe matches names more strictly, so only the rows of a rewrite tell.
+        .filter(
+            sample ->
+                requireNonNull(sample.shape()).format() != SourceFormat.AVRO
+                    || (sample.problem() == null && !demoted.containsKey(sample.shapeId())))
+        .map(sample -> requireNonNull(sample.shape()))
+        .filter(shape -> shape.format().referable())
+        .anyMatch(shape -> Match.of(conversion.target().row(), shape).found().count() > 1);
   }
 }

@@ -1,25 +1,27 @@
 package dev.calve.jobs.convert;
 
+import dev.calve.core.check.DefinitionChecks;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.job.ConvertJob;
 import dev.calve.core.job.ConvertJob.Output;
 import dev.calve.core.job.ConvertJob.Result;
-import dev.calve.core.job.Mirror;
+import dev.calve.core.job.StagedMetadata;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.VerifyLevel;
 import dev.calve.core.status.Evidence;
 import dev.calve.core.status.Plan;
 import dev.calve.core.status.Plan.Strategy;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.JobContext;
-import dev.calve.jobs.Refusal;
-import dev.calve.jobs.Site;
-import dev.calve.jobs.Tally;
 import dev.calve.jobs.inspect.NameMappings;
 import dev.calve.jobs.inspect.TrinoLimits;
-import dev.calve.jobs.spread.Spread;
-import dev.calve.jobs.spread.Tasks;
+import dev.calve.jobs.problem.FileRejectedException;
+import dev.calve.jobs.problem.ProblemCounts;
+import dev.calve.jobs.runtime.Execution;
+import dev.calve.jobs.runtime.JobContext;
+import dev.calve.jobs.runtime.ParallelCollection;
+import dev.calve.jobs.runtime.WorkerEnvironment;
+import dev.calve.jobs.schema.Target;
+import dev.calve.jobs.source.ConversionContext;
 import dev.calve.jobs.verify.Verification;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,31 +43,31 @@ public final class Converter {
   private static final int LEAST_MIB_PER_TASK = 4;
   private static final int MOST_MIB_PER_TASK = 256;
 
-  private final Tasks tasks;
+  private final Execution execution;
   private final ConvertJob request;
   private final Safeguards safeguards;
-  private final Conversion conversion;
+  private final ConversionContext conversion;
   private final @Nullable TableMetadata base;
   private final TableListing.Totals listed;
-  private final Spread<Change> changes;
+  private final ParallelCollection<Change> changes;
   private final Survey survey;
   private final Choices choices;
   private final Instant began;
 
   private Converter(
-      Tasks tasks,
+      Execution execution,
       ConvertJob request,
       Safeguards safeguards,
-      Conversion conversion,
+      ConversionContext conversion,
       TableListing.Totals listed,
-      Spread<Change> changes,
+      ParallelCollection<Change> changes,
       Instant began) {
     this.began = began;
-    this.tasks = tasks;
+    this.execution = execution;
     this.request = request;
     this.safeguards = safeguards;
     this.conversion = conversion;
-    this.base = base(conversion.site(), request);
+    this.base = base(conversion.environment(), request);
     this.listed = listed;
     this.changes = changes;
     this.survey = changes.sum(Survey::of, new Survey(), Survey::plus);
@@ -86,18 +88,23 @@ public final class Converter {
   }
 
   public static Result run(JobContext job, ConvertJob request, Safeguards safeguards) {
-    TableMetadata base = base(job.site(), request);
-    Conversion conversion;
+    TableMetadata base = base(job.environment(), request);
+    ConversionContext conversion;
     try {
       conversion =
           Preparation.of(
               job,
               request.table(),
               request.options(),
-              request.declaredTypesRule(),
+              request.readByAthena(),
               base == null ? null : base.schema());
-    } catch (Refusal refusal) {
-      return new Result(Plan.NONE, List.of(FileFindings.of(refusal.trouble())), null, null, 0, 0);
+    } catch (FileRejectedException rejection) {
+      return new Result(Plan.NONE, List.of(FileFindings.of(rejection.problem())), null, null, 0, 0);
+    }
+    // A SerDe may report columns that the catalog does not list.
+    Optional<Finding> reserved = DefinitionChecks.reservedColumns(conversion.source());
+    if (reserved.isPresent() && base == null) {
+      return new Result(Plan.NONE, List.of(reserved.get()), null, null, 0, 0);
     }
     return SmallTables.convert(job, request, conversion, safeguards)
         .orElseGet(
@@ -108,77 +115,81 @@ public final class Converter {
                     conversion,
                     safeguards,
                     entry -> {},
-                    output -> discard(job.site(), output)));
+                    output -> discard(job.environment(), output)));
   }
 
   /**
    * @param startOver clears what a build that failed its verification has written
    */
   static Result run(
-      Tasks tasks,
+      Execution execution,
       ConvertJob request,
-      Conversion conversion,
+      ConversionContext conversion,
       Safeguards safeguards,
       TableListing.Meter meter,
       Consumer<Output> startOver) {
     Instant began = Instant.now();
-    try (TableListing listing = new TableListing(tasks, conversion, request.partitions(), meter);
-        Spread<Change> changes =
-            Changes.of(tasks, conversion, safeguards, listing, request.base()).kept()) {
-      return new Converter(tasks, request, safeguards, conversion, listing.totals(), changes, began)
+    try (TableListing listing =
+            new TableListing(execution, conversion, request.partitions(), meter);
+        ParallelCollection<Change> changes =
+            Changes.of(execution, conversion, safeguards, listing, request.base()).cached()) {
+      return new Converter(
+              execution, request, safeguards, conversion, listing.totals(), changes, began)
           .convert(startOver);
     }
   }
 
-  private static void discard(Site site, Output output) {
+  private static void discard(WorkerEnvironment environment, Output output) {
     Stream.of(output.metadataFolder(), output.dataFolder(), output.inventoryFolder())
-        .forEach(site.storage()::delete);
+        .forEach(environment.storage()::delete);
   }
 
-  private static @Nullable TableMetadata base(Site site, ConvertJob request) {
+  private static @Nullable TableMetadata base(WorkerEnvironment environment, ConvertJob request) {
     return request.base() == null
         ? null
-        : TableMetadataParser.read(site.storage().io(), request.base().metadata());
+        : TableMetadataParser.read(environment.storage().io(), request.base().metadata());
   }
 
   private Result convert(Consumer<Output> startOver) {
     NameMapping tried = choices.names(safeguards).mapping();
     if (safeguards.looksFor(Code.READS_DIFFERENTLY)
         && !listed.oddities().groups().containsKey(Code.INVALID_SCHEMA)) {
-      choices.trial(tasks, tried);
+      choices.trial(execution, tried);
     }
     while (true) {
       NameMappings names = choices.names(safeguards);
-      Result planned = result(new Tally(), null, null);
+      Result planned = result(new ProblemCounts(), null, null);
       Output output = request.output();
       if (output == null || Finding.anyBlocks(planned.findings())) {
         return planned;
       }
       Builder.Built built = build(output, planned.plan());
-      if (Finding.anyBlocks(FileFindings.of(built.troubles(), request.options()))) {
-        return result(built.troubles(), null, null);
+      ProblemCounts found = built.problems().plus(nullColumns(built));
+      if (Finding.anyBlocks(
+          Finding.accepting(
+              FileFindings.of(found, request.options()), request.options().accept()))) {
+        return result(found, null, null);
       }
       TableMetadata staged =
-          new Staging(
+          new MetadataStager(
                   conversion,
                   output,
                   base,
                   names.mapping(),
                   ReadTuning.properties(survey.listing.files(), survey.bytes))
-              .stage(built.manifests(), survey.withdrawn);
-      Mirror mirror =
-          new Mirror(
+              .stage(built, survey.withdrawn);
+      StagedMetadata stagedMetadata =
+          new StagedMetadata(
               staged.metadataFileLocation(),
               staged.currentSnapshot().snapshotId(),
               built.inventory(),
               survey.listing.text(),
               choices.spareColumns() || (request.base() != null && request.base().spareColumns()),
               names.unmappedNames());
-      Verification verification = new Verification(tasks, conversion);
-      Verification.Outcome outcome = verification.run(mirror, Verification.Scope.NEW_FILES);
+      Verification verification = new Verification(execution, conversion);
+      Verification.Outcome outcome = verification.run(stagedMetadata, Verification.Scope.NEW_FILES);
       if (outcome.passed() && outcome.files() == survey.listing.files()) {
-        return result(
-            built.troubles(), mirror, verification.evidence(outcome, listed.partitions()));
+        return result(found, stagedMetadata, verification.evidence(outcome, listed.partitions()));
       }
       if (!choices.demote(outcome.misread())) {
         return result(outcome.passed() ? miscounted(outcome) : outcome.faults(), null, null);
@@ -187,28 +198,50 @@ public final class Converter {
     }
   }
 
-  private Tally miscounted(Verification.Outcome outcome) {
-    Tally tally = new Tally();
-    tally.add(
+  /** The columns that are null throughout a table, where no footer explains it. */
+  private ProblemCounts nullColumns(Builder.Built built) {
+    ProblemCounts counts = new ProblemCounts();
+    List<Target> columns = conversion.target().row().children();
+    List<String> empty =
+        columns.stream()
+            .filter(column -> !built.valued().get(column.id()))
+            .map(Target::name)
+            .toList();
+    if (base == null
+        && !request.partial()
+        && !built.manifests().isEmpty()
+        && !empty.isEmpty()
+        && !choices.anyColumnStored()) {
+      counts.add(
+          empty.size() == columns.size() ? Code.ONLY_NULLS : Code.NULL_COLUMNS,
+          ProblemCounts.Group.of(conversion.source().location(), 0, String.join(", ", empty)));
+    }
+    return counts;
+  }
+
+  private ProblemCounts miscounted(Verification.Outcome outcome) {
+    ProblemCounts counts = new ProblemCounts();
+    counts.add(
         Code.VERIFICATION_FAILED,
-        Tally.Group.of(
+        ProblemCounts.Group.of(
             conversion.source().location(),
             0,
             "%d files were listed, and %d accounted for"
                 .formatted(survey.listing.files(), outcome.files())));
-    return tally;
+    return counts;
   }
 
   private Builder.Built build(Output output, Plan plan) {
     Builder builder = new Builder(conversion, output, choices.demoted(), safeguards);
     long wanted =
-        tasks.partsFor(plan.bytesToRewrite() >> 20, LEAST_MIB_PER_TASK, MOST_MIB_PER_TASK);
+        execution.partsFor(plan.bytesToRewrite() >> 20, LEAST_MIB_PER_TASK, MOST_MIB_PER_TASK);
     // Every core gets the same number of tasks, so that none is left with the last one alone.
-    long even = wanted > tasks.cores() ? wanted + Math.floorMod(-wanted, tasks.cores()) : wanted;
-    Tasks.Counter done =
-        tasks.step(plan.filesToRewrite() > 0 ? "rewriting" : "writing manifests", plan.files());
+    long even =
+        wanted > execution.cores() ? wanted + Math.floorMod(-wanted, execution.cores()) : wanted;
+    Execution.Counter done =
+        execution.step(plan.filesToRewrite() > 0 ? "rewriting" : "writing manifests", plan.files());
     return changes
-        .widened(Math.toIntExact(Math.min(plan.filesToRewrite(), even)))
+        .inAtLeast(Math.toIntExact(Math.min(plan.filesToRewrite(), even)))
         .map(
             change -> {
               done.add(1);
@@ -217,11 +250,12 @@ public final class Converter {
         .sum(builder::build, Builder.Built.NOTHING, Builder.Built::plus);
   }
 
-  private Result result(Tally more, @Nullable Mirror mirror, @Nullable Evidence evidence) {
+  private Result result(
+      ProblemCounts more, @Nullable StagedMetadata stagedMetadata, @Nullable Evidence evidence) {
     Options options = request.options();
-    Tally all = listed.oddities().plus(choices.troubles()).plus(more);
+    ProblemCounts all = listed.oddities().plus(choices.problems()).plus(more);
     List<Finding> findings = new ArrayList<>(FileFindings.of(all, options));
-    Tally.Group unregistered = all.groups().get(Code.UNREGISTERED_FOLDERS);
+    ProblemCounts.Group unregistered = all.groups().get(Code.UNREGISTERED_FOLDERS);
     if (unregistered != null
         && listed.files() == 0
         && request.base() == null
@@ -236,18 +270,18 @@ public final class Converter {
         .ifPresent(findings::add);
     List<Finding> accepted = Finding.accepting(findings, options.accept());
 
-    List<Tally.Group> rewritten =
+    List<ProblemCounts.Group> rewritten =
         all.groups().entrySet().stream()
-            .filter(e -> FileFindings.mendable(e.getKey()))
+            .filter(e -> FileFindings.fixedByRewrite(e.getKey()))
             .map(Map.Entry::getValue)
             .toList();
     boolean hopeless =
         accepted.stream()
-            .anyMatch(finding -> finding.blocks() && !FileFindings.mendable(finding.code()));
+            .anyMatch(finding -> finding.blocks() && !FileFindings.fixedByRewrite(finding.code()));
     Estimate.Load copied =
         new Estimate.Load(
-            rewritten.stream().mapToLong(Tally.Group::count).sum(),
-            rewritten.stream().mapToLong(Tally.Group::bytes).sum());
+            rewritten.stream().mapToLong(ProblemCounts.Group::count).sum(),
+            rewritten.stream().mapToLong(ProblemCounts.Group::bytes).sum());
     Estimate.Load compared =
         options.verify() == VerifyLevel.FULL
             ? new Estimate.Load(survey.listing.files(), survey.bytes)
@@ -269,7 +303,7 @@ public final class Converter {
                     copied,
                     compared,
                     conversion.source().format(),
-                    tasks.cores()));
-    return new Result(plan, accepted, mirror, evidence, survey.added, survey.removed);
+                    execution.cores()));
+    return new Result(plan, accepted, stagedMetadata, evidence, survey.added, survey.removed);
   }
 }

@@ -1,12 +1,13 @@
 package dev.calve.jobs.convert;
 
 import dev.calve.core.Units;
+import dev.calve.core.check.DefinitionChecks;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.request.Options;
-import dev.calve.jobs.Tally;
-import dev.calve.jobs.Tally.Group;
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.problem.FileProblem;
+import dev.calve.jobs.problem.ProblemCounts;
+import dev.calve.jobs.problem.ProblemCounts.Group;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -22,21 +23,21 @@ final class FileFindings {
 
   private FileFindings() {}
 
-  static List<Finding> of(Tally tally, Options options) {
-    return tally.groups().entrySet().stream()
+  static List<Finding> of(ProblemCounts counts, Options options) {
+    return counts.groups().entrySet().stream()
         .map(entry -> finding(entry.getKey(), entry.getValue(), options))
         .toList();
   }
 
-  static Finding of(Trouble trouble) {
+  static Finding of(FileProblem problem) {
     return Finding.blocker(
-        trouble.code(),
-        "The table's columns cannot be converted: " + trouble.cause().replaceAll("\\.$", "") + ".",
-        remedy(trouble.code()));
+        problem.code(),
+        "The table's columns cannot be converted: " + problem.cause().replaceAll("\\.$", "") + ".",
+        remedy(problem.code()));
   }
 
-  static boolean mendable(Code code) {
-    return new Trouble(code, "").mendable();
+  static boolean fixedByRewrite(Code code) {
+    return new FileProblem(code, "").fixedByRewrite();
   }
 
   static Optional<Finding> recentWrites(Instant lastWrite) {
@@ -48,21 +49,21 @@ final class FileFindings {
                     Code.RECENT_WRITES,
                     "The table was written on %s, within the last 35 days. After the cut-over, a writer that knows no Iceberg fails."
                         .formatted(LocalDate.ofInstant(at, ZoneOffset.UTC)),
-                    "Give its writers Iceberg's catalog first. In Spark, also set spark.sql.sources.partitionOverwriteMode=dynamic, or INSERT OVERWRITE replaces the whole Iceberg table."));
+                    "Give its writers Iceberg's catalog first. In Spark, use the lines of calve spark-defaults, or INSERT OVERWRITE replaces the whole Iceberg table."));
   }
 
   static Finding unregisteredPartitions(Group folders) {
     return Finding.blocker(
         Code.UNREGISTERED_PARTITIONS,
-        "No registered partition holds a file, yet the table's folder holds %s: %s."
-            .formatted(Units.bytes(folders.bytes()), folders.describe()),
-        "Register the partitions with MSCK REPAIR TABLE, or accept UNREGISTERED_PARTITIONS to get an empty table.");
+        "The table's readers find no file, yet its folder holds data: %s."
+            .formatted(folders.describe()),
+        "Register the partitions with MSCK REPAIR TABLE, or give a Spark table without any the option recursiveFileLookup. Or accept UNREGISTERED_PARTITIONS to get an empty table.");
   }
 
   private static Finding finding(Code code, Group group, Options options) {
     String files = Units.count(group.count(), "file");
     String which = ": " + group.describe() + ".";
-    if (mendable(code)) {
+    if (fixedByRewrite(code)) {
       return options.allowRewrite()
           ? Finding.info(
               code,
@@ -102,7 +103,51 @@ final class FileFindings {
           Finding.warning(
               code,
               "Columns that the table does not declare stay unread in " + files + which,
-              "If one was renamed in the catalog, restore its name before converting.");
+              "If one is needed, add it to the table before converting.");
+      case UNKNOWN_SETTING ->
+          DefinitionChecks.unknownSettings("Partitions have " + group.describe());
+      case WILDCARD_LOCATION -> DefinitionChecks.wildcardLocation(group.describe());
+      case ENGINES_DISAGREE ->
+          Finding.blocker(
+              code,
+              "Engines read this table differently" + which,
+              "Make the definition say which is meant: for ORC, set the SerDe parameter orc.column.index.access. Or accept ENGINES_DISAGREE, to read it as Hive 2 does.");
+      case OTHER_FILES_READ ->
+          Finding.blocker(
+              code,
+              "The table's engine and calve choose different files" + which,
+              "Move away the files that are no data, and give the others plain names. "
+                  + COPY.replace("Copy", "Or copy"));
+      case NO_ROWS ->
+          Finding.warning(
+              code,
+              "The table's reader finds no row in " + files + which,
+              "If rows are expected there, correct the table's format and options before converting.");
+      case NULL_COLUMNS ->
+          Finding.warning(
+              code,
+              "Some columns are NULL in every row, as the table's reader shows them" + which,
+              "If values are expected there, correct the table's delimiters, names and types before converting.");
+      case ONLY_NULLS ->
+          Finding.blocker(
+              code,
+              "Every value of every row reads as NULL, so the definition probably does not fit the files"
+                  + which,
+              "Correct the table's format, delimiters or column names. Accept ONLY_NULLS if that is really its content.");
+      case RENAMED_COLUMN ->
+          Finding.warning(
+              code,
+              "A column may have been renamed in the catalog alone, and reads as NULL in "
+                  + files
+                  + which,
+              "If so, restore its name before converting, and rename it with calve evolve afterwards.");
+      case GARBLED_TEXT ->
+          Finding.warning(
+              code,
+              "Text that is not UTF-8, or holds replacement characters, is kept as it reads today in "
+                  + files
+                  + which,
+              "If the files have another encoding, declare it before converting: serialization.encoding in Hive, encoding in Spark.");
       case TIMESTAMP_PRECISION ->
           Finding.warning(
               code,
@@ -150,6 +195,8 @@ final class FileFindings {
           "Say which with --calendar julian (Hive 2, Spark 2) or --calendar gregorian, and allow rewriting.";
       case WRITER_ZONE ->
           "Give the writer's zone as --source-zone to keep the instants, or another zone to keep the times that Hive shows.";
+      case UNKNOWN_CODEC ->
+          "Give each file its codec's extension, or move it out of the table's folder. Add any other codec with --jar and io.compression.codecs.";
       case MISSING_SERDE -> "Give its jar with --jar, or add it to spark.jars.";
       case OVERLAPPING_LOCATIONS -> "Give each partition a folder of its own.";
       case INVALID_SCHEMA -> "Correct the table's definition.";

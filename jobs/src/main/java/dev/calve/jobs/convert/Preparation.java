@@ -8,12 +8,12 @@ import dev.calve.core.request.Options;
 import dev.calve.core.schema.HiveType.Field;
 import dev.calve.core.schema.Source;
 import dev.calve.core.table.HiveTable;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.JobContext;
-import dev.calve.jobs.Refusal;
-import dev.calve.jobs.Site;
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.problem.FileProblem;
+import dev.calve.jobs.problem.FileRejectedException;
+import dev.calve.jobs.runtime.JobContext;
+import dev.calve.jobs.runtime.WorkerEnvironment;
 import dev.calve.jobs.schema.TargetSchema;
+import dev.calve.jobs.source.ConversionContext;
 import dev.calve.jobs.source.SerDes;
 import dev.calve.jobs.source.SparkFormat;
 import java.io.Serializable;
@@ -30,63 +30,66 @@ import org.jspecify.annotations.Nullable;
 public final class Preparation {
   private Preparation() {}
 
-  public static Conversion of(
+  public static ConversionContext of(
       JobContext job,
       HiveTable table,
       Options options,
-      boolean declaredTypesRule,
+      boolean readByAthena,
       @Nullable Schema earlier) {
-    Site site = job.site();
+    WorkerEnvironment environment = job.environment();
     Source source = Source.of(table);
-    if (SerDes.decidesColumns(source, declaredTypesRule)) {
+    if (SerDes.decidesColumns(source, readByAthena)) {
       source = source.withColumns(reportedColumns(job, source));
     }
     if (source.columns().isEmpty()) {
-      throw new Trouble(Code.INVALID_SCHEMA, "the table has no columns beside its partition keys")
-          .refusal();
+      throw new FileProblem(
+              Code.INVALID_SCHEMA, "the table has no columns beside its partition keys")
+          .rejection();
     }
     Optional<Finding> unsupported =
         DefinitionChecks.ofTypes(source).stream().filter(Finding::blocks).findFirst();
     if (unsupported.isPresent()) {
-      throw new Trouble(unsupported.get().code(), unsupported.get().message()).refusal();
+      throw new FileProblem(unsupported.get().code(), unsupported.get().message()).rejection();
     }
     TargetSchema target;
     try {
       target = TargetSchema.of(source, options.timestamps(), earlier);
     } catch (IllegalArgumentException | ValidationException e) {
-      throw new Trouble(Code.INVALID_SCHEMA, CalveException.describe(e)).refusal();
+      throw new FileProblem(Code.INVALID_SCHEMA, CalveException.describe(e)).rejection();
     }
     ZoneId zone = Objects.requireNonNullElse(options.sourceZone(), ZoneOffset.UTC);
-    return new Conversion(
-        site,
+    return new ConversionContext(
+        environment,
         source,
         options,
+        readByAthena,
         target,
-        SparkFormat.of(job::session, site, source, target.row(), zone));
+        SparkFormat.of(job::session, environment, source, target.row(), zone));
   }
 
-  private record Reported(List<Field> columns, @Nullable Trouble trouble) implements Serializable {}
+  private record Reported(List<Field> columns, @Nullable FileProblem problem)
+      implements Serializable {}
 
   /** Asks the SerDe in a task, since only executors have the jars that a user adds. */
   private static List<Field> reportedColumns(JobContext job, Source source) {
-    Site site = job.site();
+    WorkerEnvironment environment = job.environment();
     Reported reported =
         job.inTask(
             () -> {
               try {
-                return new Reported(SerDes.columns(site, source), null);
-              } catch (Refusal refusal) {
-                return new Reported(List.of(), refusal.trouble());
+                return new Reported(SerDes.columns(environment, source), null);
+              } catch (FileRejectedException rejection) {
+                return new Reported(List.of(), rejection.problem());
               } catch (Exception e) {
                 return new Reported(
                     List.of(),
-                    new Trouble(
+                    new FileProblem(
                         Code.INVALID_SCHEMA,
                         "its SerDe reports no columns: " + CalveException.describe(e)));
               }
             });
-    if (reported.trouble() != null) {
-      throw reported.trouble().refusal();
+    if (reported.problem() != null) {
+      throw reported.problem().rejection();
     }
     return reported.columns();
   }

@@ -3,9 +3,10 @@ package dev.calve.jobs.convert;
 import dev.calve.core.Json;
 import dev.calve.core.job.ConvertJob;
 import dev.calve.core.job.ConvertJob.Result;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.JobContext;
-import dev.calve.jobs.spread.InOneTask;
+import dev.calve.core.settings.CalveSettings;
+import dev.calve.jobs.runtime.JobContext;
+import dev.calve.jobs.runtime.SingleTaskExecution;
+import dev.calve.jobs.source.ConversionContext;
 import dev.calve.storage.source.FolderListing;
 import dev.calve.storage.source.ListingDigest;
 import dev.calve.storage.source.PartitionPages;
@@ -17,8 +18,6 @@ import java.util.concurrent.atomic.AtomicLong;
  * pays for a dozen stages.
  */
 public final class SmallTables {
-  /** The most files and partitions of a small table. 0 turns this off. */
-  public static final String LIMIT = "calve.worker.small-table-files";
 
   private static final long MOST_BYTES = 32L << 20;
 
@@ -30,14 +29,14 @@ public final class SmallTables {
 
   /** Empty if the table is not small, or if its build has to be made a second time. */
   static Optional<Result> convert(
-      JobContext job, ConvertJob request, Conversion conversion, Safeguards safeguards) {
-    long limit = job.site().number(LIMIT, 200);
+      JobContext job, ConvertJob request, ConversionContext conversion, Safeguards safeguards) {
+    long limit = CalveSettings.SMALL_TABLE_FILES.in(job.environment().conf());
     if (limit == 0
         || request.partitions().size() > 1
         || (request.base() != null && ListingDigest.filesOf(request.base().listing()) > limit)) {
       return Optional.empty();
     }
-    job.step("converting");
+    job.step(request.output() == null ? "inspecting" : "converting");
     String message = Json.text(request);
     String answer =
         job.inTask(
@@ -53,7 +52,7 @@ public final class SmallTables {
   }
 
   private static Result within(
-      long limit, ConvertJob request, Conversion conversion, Safeguards safeguards) {
+      long limit, ConvertJob request, ConversionContext conversion, Safeguards safeguards) {
     if (request.partitions().stream()
         .anyMatch(page -> PartitionPages.read(conversion.storage(), page).size() > limit)) {
       throw new NotForOneTask();
@@ -61,7 +60,7 @@ public final class SmallTables {
     AtomicLong files = new AtomicLong();
     AtomicLong bytes = new AtomicLong();
     return Converter.run(
-        new InOneTask(),
+        new SingleTaskExecution(),
         request,
         conversion,
         safeguards,

@@ -1,8 +1,8 @@
 package dev.calve.jobs.convert;
 
-import dev.calve.jobs.Tally;
-import dev.calve.jobs.Trouble;
 import dev.calve.jobs.inspect.Inspected;
+import dev.calve.jobs.problem.FileProblem;
+import dev.calve.jobs.problem.ProblemCounts;
 import dev.calve.storage.source.ListingDigest;
 import dev.calve.storage.source.SourceFile;
 import java.io.Serializable;
@@ -19,7 +19,7 @@ final class Survey implements Serializable {
   private static final long serialVersionUID = 1L;
 
   /** The files of one shape that are all referenced, or all rewritten. */
-  record Kind(Inspected sample, Tally.Group files) implements Serializable {
+  record Kind(Inspected sample, ProblemCounts.Group files) implements Serializable {
     Kind plus(Kind other) {
       return new Kind(Inspected.betterSample(sample, other.sample), files.plus(other.files));
     }
@@ -30,7 +30,7 @@ final class Survey implements Serializable {
   long lastWriteMillis;
   long added;
   long removed;
-  Tally troubles = new Tally();
+  ProblemCounts problems = new ProblemCounts();
   final Map<String, Kind> referenced = new TreeMap<>();
   final Map<String, Kind> rewritten = new TreeMap<>();
 
@@ -60,7 +60,7 @@ final class Survey implements Serializable {
     lastWriteMillis = Math.max(lastWriteMillis, other.lastWriteMillis);
     added += other.added;
     removed += other.removed;
-    troubles = troubles.plus(other.troubles);
+    problems = problems.plus(other.problems);
     other.referenced.forEach((shape, kind) -> referenced.merge(shape, kind, Kind::plus));
     other.rewritten.forEach((shape, kind) -> rewritten.merge(shape, kind, Kind::plus));
     withdrawn.addAll(other.withdrawn);
@@ -69,16 +69,16 @@ final class Survey implements Serializable {
 
   private void add(Inspected inspected) {
     SourceFile file = inspected.file();
-    Trouble trouble = inspected.trouble();
+    FileProblem problem = inspected.problem();
     added++;
     count(file);
-    Stream.concat(Stream.ofNullable(trouble), inspected.remarks().stream())
-        .forEach(noted -> troubles.add(noted, file));
-    if (inspected.rows() != 0 && (trouble == null || trouble.mendable())) {
-      (trouble == null ? referenced : rewritten)
+    Stream.concat(Stream.ofNullable(problem), inspected.remarks().stream())
+        .forEach(noted -> problems.add(noted, file));
+    if (inspected.rows() != 0 && (problem == null || problem.fixedByRewrite())) {
+      (problem == null ? referenced : rewritten)
           .merge(
               inspected.shapeId(),
-              new Kind(inspected, Tally.Group.of(file.location(), file.size(), "")),
+              new Kind(inspected, ProblemCounts.Group.of(file.location(), file.size(), "")),
               Kind::plus);
     }
   }

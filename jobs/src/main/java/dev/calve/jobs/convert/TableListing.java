@@ -1,23 +1,29 @@
 package dev.calve.jobs.convert;
 
 import dev.calve.core.finding.Code;
+import dev.calve.core.schema.ReaderSettings;
 import dev.calve.core.schema.Source;
 import dev.calve.core.table.Locations;
 import dev.calve.core.table.Partition;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.Site;
-import dev.calve.jobs.Tally;
-import dev.calve.jobs.spread.Spread;
-import dev.calve.jobs.spread.Tasks;
+import dev.calve.jobs.problem.ProblemCounts;
+import dev.calve.jobs.runtime.Execution;
+import dev.calve.jobs.runtime.ParallelCollection;
+import dev.calve.jobs.runtime.WorkerEnvironment;
+import dev.calve.jobs.source.ConversionContext;
+import dev.calve.jobs.verify.FileChoice;
 import dev.calve.storage.PortablePaths;
 import dev.calve.storage.StoredFile;
+import dev.calve.storage.source.FileSelector;
 import dev.calve.storage.source.FolderListing;
 import dev.calve.storage.source.ListedPartition;
 import dev.calve.storage.source.PartitionPages;
 import dev.calve.storage.source.SourceFile;
 import java.io.Serializable;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
@@ -29,38 +35,42 @@ final class TableListing implements AutoCloseable {
   interface Meter extends Consumer<StoredFile>, Serializable {}
 
   /** The listing's totals. */
-  record Totals(long partitions, long files, Tally oddities) implements Serializable {
+  record Totals(long partitions, long files, ProblemCounts oddities) implements Serializable {
+    static Totals none() {
+      return new Totals(0, 0, new ProblemCounts());
+    }
+
     Totals plus(Totals other) {
       return new Totals(
           partitions + other.partitions, files + other.files, oddities.plus(other.oddities));
     }
   }
 
-  private final Spread<ListedPartition> listed;
+  private final ParallelCollection<ListedPartition> listed;
   private final Totals totals;
 
-  TableListing(Tasks tasks, Conversion conversion, List<String> pages, Meter meter) {
-    tasks.step("listing", 0);
+  TableListing(Execution execution, ConversionContext conversion, List<String> pages, Meter meter) {
+    execution.step("listing", 0);
     Source source = conversion.source();
-    Site site = conversion.site();
+    WorkerEnvironment environment = conversion.environment();
     listed =
-        tasks
+        execution
             .each(pages)
             .flatMap(
                 page ->
-                    ListedPartition.of(
-                        site.storage(), source, PartitionPages.read(site.storage(), page), meter))
-            .kept();
-    Totals found =
-        listed.map(one -> totals(conversion, one)).sum(new Totals(0, 0, new Tally()), Totals::plus);
-    Tally strays =
+                    FileSelector.of(environment.storage(), source)
+                        .select(PartitionPages.read(environment.storage(), page), meter))
+            .cached();
+    Totals found = listed.sum(part -> totals(conversion, part), Totals.none(), Totals::plus);
+    ProblemCounts strays =
         source.partitioned()
             ? UnregisteredFolders.find(
-                tasks,
+                execution,
                 conversion,
                 listed.map(one -> one.partition().location()),
-                tasks.partsFor(found.partitions(), PARTITIONS_PER_TASK / 2, PARTITIONS_PER_TASK))
-            : new Tally();
+                execution.partsFor(
+                    found.partitions(), PARTITIONS_PER_TASK / 2, PARTITIONS_PER_TASK))
+            : new ProblemCounts();
     totals =
         new Totals(
             source.partitioned() ? found.partitions() : 0,
@@ -73,7 +83,7 @@ final class TableListing implements AutoCloseable {
   }
 
   /** Without those that cannot be opened, each of which blocks the table. */
-  Spread<SourceFile> files() {
+  ParallelCollection<SourceFile> files() {
     return listed.flatMap(
         one ->
             one.listing().files().stream()
@@ -95,12 +105,40 @@ final class TableListing implements AutoCloseable {
     listed.close();
   }
 
-  private static Totals totals(Conversion conversion, ListedPartition listed) {
+  /** The engine lists one folder of each kind again, and every folder that holds odd names. */
+  private static Totals totals(ConversionContext conversion, Iterator<ListedPartition> part) {
+    Totals sum = Totals.none();
+    Set<String> kinds = new HashSet<>();
+    while (part.hasNext()) {
+      ListedPartition one = part.next();
+      Totals own = totals(conversion, one);
+      Partition partition = one.partition();
+      List<SourceFile> files = one.listing().files();
+      boolean odd =
+          files.stream()
+              .anyMatch(file -> file.location().indexOf("/_", file.folder().length()) >= 0);
+      boolean first =
+          kinds.add(
+              partition.layout().inputFormat()
+                  + files.isEmpty()
+                  + own.oddities().groups().keySet());
+      if ((first || odd || Locations.hasWildcard(partition.location()))
+          && !partition.location().isEmpty()) {
+        own =
+            own.plus(
+                new Totals(0, 0, FileChoice.check(conversion, partition, files, Long.MIN_VALUE)));
+      }
+      sum = sum.plus(own);
+    }
+    return sum;
+  }
+
+  private static Totals totals(ConversionContext conversion, ListedPartition listed) {
     Partition partition = listed.partition();
     FolderListing listing = listed.listing();
-    Tally oddities = new Tally();
+    ProblemCounts oddities = new ProblemCounts();
     BiConsumer<Code, String> note =
-        (code, cause) -> oddities.add(code, Tally.Group.of(partition.location(), 0, cause));
+        (code, cause) -> oddities.add(code, ProblemCounts.Group.of(partition.location(), 0, cause));
     if (partition.values().size() != conversion.target().partitionColumns().size()) {
       note.accept(
           Code.INVALID_SCHEMA,
@@ -111,9 +149,22 @@ final class TableListing implements AutoCloseable {
           .invalid(partition.values())
           .ifPresent(cause -> note.accept(Code.PARTITION_VALUE, cause));
     }
+    if (!listing.files().isEmpty()) {
+      List<String> unknown = ReaderSettings.unknown(conversion.source(), partition);
+      if (!unknown.isEmpty()) {
+        note.accept(Code.UNKNOWN_SETTING, String.join(", ", unknown));
+      }
+      ReaderSettings.disputed(conversion.source(), partition).stream()
+          .findFirst()
+          .ifPresent(cause -> note.accept(Code.ENGINES_DISAGREE, cause));
+    } else if (Locations.hasWildcard(partition.location())
+        && conversion.storage().stat(partition.location()).isEmpty()) {
+      note.accept(Code.WILDCARD_LOCATION, "");
+    }
     for (SourceFile file : listing.files()) {
       outOfReach(listing, file)
-          .ifPresent(code -> oddities.add(code, Tally.Group.of(file.location(), file.size(), "")));
+          .ifPresent(
+              code -> oddities.add(code, ProblemCounts.Group.of(file.location(), file.size(), "")));
     }
     String foreign = listing.foreign();
     if (foreign != null) {
@@ -121,7 +172,7 @@ final class TableListing implements AutoCloseable {
           foreign.matches(".*/(delete_)?(delta|base)_-?\\d[^/]*")
               ? Code.TRANSACTIONAL
               : Code.OTHER_TABLE_FORMAT,
-          Tally.Group.of(foreign, 0, ""));
+          ProblemCounts.Group.of(foreign, 0, ""));
     }
     if (listing.files().isEmpty() && conversion.source().partitioned()) {
       note.accept(Code.EMPTY_PARTITIONS, "");
@@ -136,7 +187,7 @@ final class TableListing implements AutoCloseable {
           FolderListing.below(Locations.trimmed(partition.location()), unread).get(0).contains("=");
       oddities.add(
           discovered ? Code.OVERLAPPING_LOCATIONS : Code.UNREGISTERED_FOLDERS,
-          Tally.Group.of(
+          ProblemCounts.Group.of(
               unread,
               0,
               discovered

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.calve.core.finding.Code;
 import dev.calve.core.schema.Source;
 import dev.calve.core.table.Locations;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.Site;
-import dev.calve.jobs.Tally;
-import dev.calve.jobs.spread.Spread;
-import dev.calve.jobs.spread.Tasks;
+import dev.calve.jobs.problem.ProblemCounts;
+import dev.calve.jobs.runtime.Execution;
+import dev.calve.jobs.runtime.ParallelCollection;
+import dev.calve.jobs.runtime.WorkerEnvironment;
+import dev.calve.jobs.source.ConversionContext;
 import dev.calve.storage.Storage;
 import dev.calve.storage.StoredFile;
 import dev.calve.storage.source.FolderListing;
@@ -30,28 +30,31 @@ final class UnregisteredFolders {
   /** A place that a partition uses, or, with an entry, one that exists. */
   private record Place(String canonical, @Nullable StoredFile entry) implements Serializable {}
 
-  static Tally find(
-      Tasks tasks, Conversion conversion, Spread<String> partitionLocations, int parts) {
-    Site site = conversion.site();
+  static ProblemCounts find(
+      Execution execution,
+      ConversionContext conversion,
+      ParallelCollection<String> partitionLocations,
+      int parts) {
+    WorkerEnvironment environment = conversion.environment();
     Source source = conversion.source();
     String root = Locations.canonical(source.location());
     int depth = source.partitionColumns().size();
-    List<StoredFile> top = site.storage().children(source.location());
-    Spread<Place> used =
+    List<StoredFile> top = environment.storage().children(source.location());
+    ParallelCollection<Place> used =
         partitionLocations.flatMap(
             location -> withParents(Locations.canonical(location), root).iterator());
-    return tasks
-        .spread(top, parts)
-        .flatMap(entry -> leaves(site.storage(), entry, depth - 1).iterator())
+    return execution
+        .parallelize(top, parts)
+        .flatMap(entry -> leaves(environment.storage(), entry, depth - 1).iterator())
         .map(entry -> new Place(Locations.canonical(entry.location()), entry))
         .union(used)
         .grouped(Place::canonical, parts)
         .map(
             same ->
                 same.stream().anyMatch(place -> place.entry() == null)
-                    ? new Tally()
-                    : tally(site.storage(), requireNonNull(same.get(0).entry())))
-        .sum(new Tally(), Tally::plus);
+                    ? new ProblemCounts()
+                    : counts(environment.storage(), requireNonNull(same.get(0).entry())))
+        .sum(new ProblemCounts(), ProblemCounts::plus);
   }
 
   private static List<Place> withParents(String location, String root) {
@@ -75,11 +78,11 @@ final class UnregisteredFolders {
             .flatMap(child -> leaves(storage, child, levels - 1));
   }
 
-  private static Tally tally(Storage storage, StoredFile entry) {
-    Tally tally = new Tally();
+  private static ProblemCounts counts(Storage storage, StoredFile entry) {
+    ProblemCounts counts = new ProblemCounts();
     if (entry.folder() && FolderListing.isForeign(entry.name())) {
-      tally.add(Code.OTHER_TABLE_FORMAT, Tally.Group.of(entry.location(), 0, ""));
-      return tally;
+      counts.add(Code.OTHER_TABLE_FORMAT, ProblemCounts.Group.of(entry.location(), 0, ""));
+      return counts;
     }
     AtomicLong bytes = new AtomicLong(entry.folder() ? 0 : entry.size());
     if (entry.folder()) {
@@ -93,8 +96,9 @@ final class UnregisteredFolders {
                       : 0));
     }
     if (bytes.get() > 0) {
-      tally.add(Code.UNREGISTERED_FOLDERS, Tally.Group.of(entry.location(), bytes.get(), ""));
+      counts.add(
+          Code.UNREGISTERED_FOLDERS, ProblemCounts.Group.of(entry.location(), bytes.get(), ""));
     }
-    return tally;
+    return counts;
   }
 }

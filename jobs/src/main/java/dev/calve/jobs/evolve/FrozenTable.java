@@ -1,6 +1,6 @@
 package dev.calve.jobs.evolve;
 
-import dev.calve.jobs.Site;
+import dev.calve.jobs.runtime.WorkerEnvironment;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.StaticTableOperations;
@@ -26,8 +26,8 @@ public final class FrozenTable {
         DataSourceV2Relation.create(new SparkTable(table, false), Option.empty(), Option.empty()));
   }
 
-  public static Table open(Site site, String metadataFile) {
-    FileIO io = site.storage().io();
+  public static Table open(WorkerEnvironment environment, String metadataFile) {
+    FileIO io = environment.storage().io();
     TableMetadata metadata = TableMetadataParser.read(io, metadataFile);
     return new BaseTable(
         new StaticTableOperations(

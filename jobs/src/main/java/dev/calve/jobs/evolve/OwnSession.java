@@ -1,6 +1,6 @@
 package dev.calve.jobs.evolve;
 
-import dev.calve.jobs.JobContext;
+import dev.calve.jobs.runtime.JobContext;
 import org.apache.spark.sql.SparkSession;
 
 /** A job's own Spark session, made the thread's active one, which is where Iceberg looks. */

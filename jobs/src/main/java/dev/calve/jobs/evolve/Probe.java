@@ -1,15 +1,14 @@
 package dev.calve.jobs.evolve;
 
 import dev.calve.core.job.ProbeJob;
-import dev.calve.jobs.JobContext;
-import dev.calve.jobs.Site;
+import dev.calve.jobs.runtime.JobContext;
+import dev.calve.jobs.runtime.WorkerEnvironment;
+import dev.calve.storage.LiveFiles;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Table;
@@ -28,18 +27,16 @@ public final class Probe {
   private Probe() {}
 
   public static ProbeJob.Result run(JobContext context, ProbeJob job) {
-    Site site = context.site();
-    Table table = FrozenTable.open(site, job.metadata());
+    WorkerEnvironment environment = context.environment();
+    Table table = FrozenTable.open(environment, job.metadata());
     List<String> files = new ArrayList<>();
-    try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
-      for (FileScanTask task : tasks) {
-        if (task.file().format() == FileFormat.ORC) {
-          files.add(task.file().location());
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    LiveFiles.of(table)
+        .plan(
+            task -> {
+              if (task.file().format() == FileFormat.ORC) {
+                files.add(task.file().location());
+              }
+            });
     Schema schema = SchemaParser.fromJson(job.schema());
     String mapping = table.properties().getOrDefault(TableProperties.DEFAULT_NAME_MAPPING, "[]");
     return new ProbeJob.Result(
@@ -49,7 +46,7 @@ public final class Probe {
             .filter(
                 file ->
                     !readable(
-                        site.storage().io().newInputFile(file),
+                        environment.storage().io().newInputFile(file),
                         schema,
                         NameMappingParser.fromJson(mapping)))
             .collect());

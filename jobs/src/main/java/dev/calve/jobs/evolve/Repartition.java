@@ -7,45 +7,39 @@ import static org.apache.spark.sql.functions.xxhash64;
 
 import dev.calve.core.CalveException;
 import dev.calve.core.job.RewriteJob;
-import dev.calve.jobs.JobContext;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import dev.calve.jobs.rewrite.NanBounds;
+import dev.calve.jobs.runtime.JobContext;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.apache.iceberg.BaseFileScanTask;
 import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.ResidualEvaluator;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.spark.FileRewriteCoordinator;
-import org.apache.iceberg.spark.ScanTaskSetManager;
 import org.apache.iceberg.spark.SparkReadOptions;
-import org.apache.iceberg.spark.SparkTableCache;
 import org.apache.iceberg.spark.SparkWriteOptions;
+import org.apache.iceberg.util.PropertyUtil;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 
 /** Rewrites one batch of files as Iceberg's own compaction does, then reads the copies back. */
 public final class Repartition {
-  private final SparkSession spark;
+  private final StagedScans scans;
   private final Table table;
-  private final List<String> staged = new ArrayList<>();
 
-  private Repartition(SparkSession spark, Table table) {
-    this.spark = spark;
+  private Repartition(StagedScans scans, Table table) {
+    this.scans = scans;
     this.table = table;
   }
 
@@ -53,36 +47,27 @@ public final class Repartition {
     try (OwnSession session = OwnSession.of(context)) {
       session.spark().conf().set("spark.sql.legacy.allowHashOnMapType", true);
       session.spark().conf().set("spark.sql.caseSensitive", true);
-      Repartition work =
-          new Repartition(session.spark(), FrozenTable.open(context.site(), job.metadata()));
-      try {
-        return work.rewrite(Set.copyOf(job.files()));
-      } finally {
-        work.staged.forEach(work::release);
+      Table table = FrozenTable.open(context.environment(), job.metadata());
+      try (StagedScans scans = new StagedScans(session.spark(), table)) {
+        return new Repartition(scans, table).rewrite(Set.copyOf(job.files()));
       }
     }
   }
 
   private RewriteJob.Result rewrite(Set<String> files) {
-    List<FileScanTask> tasks;
-    try (CloseableIterable<FileScanTask> all = table.newScan().planFiles()) {
-      tasks =
-          StreamSupport.stream(all.spliterator(), false)
-              .filter(task -> files.contains(task.file().location()))
-              .toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    List<FileScanTask> tasks = scans.plan(files);
     if (tasks.isEmpty()) {
       return new RewriteJob.Result(List.of(), List.of(), 0);
     }
-    String source = stage(tasks);
-    read(source, Map.of())
+    String source = scans.stage(tasks);
+    scans
+        .read(source, Map.of())
         .write()
         .format("iceberg")
         .option(SparkWriteOptions.REWRITTEN_FILE_SCAN_TASK_SET_ID, source)
         .option(
             SparkWriteOptions.DISTRIBUTION_MODE, table.sortOrder().isSorted() ? "range" : "hash")
+        .options(taskSize())
         .mode("append")
         .save(source);
     Set<DataFile> copies = FileRewriteCoordinator.get().fetchNewFiles(table, source);
@@ -90,12 +75,35 @@ public final class Repartition {
       long rows = verify(source, copies);
       return new RewriteJob.Result(
           tasks.stream().map(task -> task.file().location()).toList(),
-          copies.stream().map(file -> ContentFileParser.toJson(file, table.spec())).toList(),
+          copies.stream().map(this::described).toList(),
           rows);
     } catch (RuntimeException e) {
       copies.forEach(file -> table.io().deleteFile(file.location()));
       throw e;
     }
+  }
+
+  /**
+   * Iceberg aims a task at files of 128 MiB, whatever the table's target. Shuffled rows take about
+   * twice the room of written ones.
+   */
+  private Map<String, String> taskSize() {
+    Map<String, String> properties = table.properties();
+    long target =
+        PropertyUtil.propertyAsLong(properties, TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, 0);
+    return target <= RewriteJob.USUAL_FILE_BYTES
+            || properties.containsKey(TableProperties.SPARK_WRITE_ADVISORY_PARTITION_SIZE_BYTES)
+        ? Map.of()
+        : Map.of(SparkWriteOptions.ADVISORY_PARTITION_SIZE, Long.toString(2 * target));
+  }
+
+  private String described(DataFile copy) {
+    return ContentFileParser.toJson(
+        DataFiles.builder(table.spec())
+            .copy(NanBounds.dropped(copy, table.spec()))
+            .withSortOrder(table.sortOrder())
+            .build(),
+        table.spec());
   }
 
   private long verify(String source, Set<DataFile> copies) {
@@ -108,9 +116,13 @@ public final class Repartition {
                 file -> new BaseFileScanTask(file, new DeleteFile[0], schema, spec, everything))
             .toList();
     // The row reader checks on the vectorised one that fed the copy.
-    Row before = digest(read(source, Map.of(SparkReadOptions.VECTORIZATION_ENABLED, "false")));
+    Row before =
+        digest(scans.read(source, Map.of(SparkReadOptions.VECTORIZATION_ENABLED, "false")));
     Row after =
-        digest(tasks.isEmpty() ? read(source, Map.of()).limit(0) : read(stage(tasks), Map.of()));
+        digest(
+            tasks.isEmpty()
+                ? scans.read(source, Map.of()).limit(0)
+                : scans.read(scans.stage(tasks), Map.of()));
     long listed = copies.stream().mapToLong(DataFile::recordCount).sum();
     if (!before.equals(after) || listed != before.getLong(0)) {
       throw CalveException.failed(
@@ -128,28 +140,5 @@ public final class Repartition {
             .flatMap(column -> Stream.of(column.isNull(), column))
             .toArray(Column[]::new);
     return rows.agg(count(lit(1)), sum(xxhash64(parts).cast("decimal(38,0)"))).first();
-  }
-
-  private Dataset<Row> read(String id, Map<String, String> options) {
-    return spark
-        .read()
-        .format("iceberg")
-        .options(options)
-        .option(SparkReadOptions.SCAN_TASK_SET_ID, id)
-        .load(id);
-  }
-
-  private String stage(List<FileScanTask> tasks) {
-    String id = UUID.randomUUID().toString();
-    staged.add(id);
-    SparkTableCache.get().add(id, table);
-    ScanTaskSetManager.get().stageTasks(table, id, tasks);
-    return id;
-  }
-
-  private void release(String id) {
-    SparkTableCache.get().remove(id);
-    ScanTaskSetManager.get().removeTasks(table, id);
-    FileRewriteCoordinator.get().clearRewrite(table, id);
   }
 }

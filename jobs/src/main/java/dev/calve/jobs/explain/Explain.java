@@ -3,10 +3,10 @@ package dev.calve.jobs.explain;
 import dev.calve.core.explain.Explanation;
 import dev.calve.core.job.ExplainJob;
 import dev.calve.core.schema.Source;
-import dev.calve.jobs.JobContext;
-import dev.calve.jobs.Site;
 import dev.calve.jobs.evolve.FrozenTable;
 import dev.calve.jobs.evolve.OwnSession;
+import dev.calve.jobs.runtime.JobContext;
+import dev.calve.jobs.runtime.WorkerEnvironment;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
@@ -35,22 +35,26 @@ public final class Explain {
       SparkSession spark = session.spark();
       spark.conf().set("spark.sql.adaptive.enabled", false);
       spark.conf().set("spark.sql.variable.substitute", false);
-      return new ExplainJob.Result(explain(spark, context.site(), job), null);
+      return new ExplainJob.Result(explain(spark, context.environment(), job), null);
     } catch (SafeQuery.Mistake e) {
       return new ExplainJob.Result(null, e.getMessage());
+    } catch (StackOverflowError e) {
+      return new ExplainJob.Result(
+          null, "The predicate is too long or too deeply nested for Spark. Simplify it.");
     }
   }
 
-  private static Explanation explain(SparkSession spark, Site site, ExplainJob job) {
+  private static Explanation explain(
+      SparkSession spark, WorkerEnvironment environment, ExplainJob job) {
     SafeQuery query = SafeQuery.parse(spark, job.query());
     Explanation.Scan iceberg =
         job.metadata() == null
             ? null
-            : scan(new IcebergSide(spark, FrozenTable.open(site, job.metadata())), query);
+            : scan(new IcebergSide(spark, FrozenTable.open(environment, job.metadata())), query);
     if (job.hive() == null) {
       return new Explanation(job.query(), null, iceberg, null);
     }
-    try (HiveSide hive = new HiveSide(spark, site, Source.of(job.hive()))) {
+    try (HiveSide hive = new HiveSide(spark, environment, Source.of(job.hive()))) {
       hive.register(job.partitions());
       return new Explanation(job.query(), scan(hive, query), iceberg, null);
     } catch (SafeQuery.Mistake e) {

@@ -9,8 +9,9 @@ import dev.calve.core.schema.HiveType;
 import dev.calve.core.schema.Source;
 import dev.calve.core.table.Layout;
 import dev.calve.core.table.Partition;
-import dev.calve.jobs.Site;
-import dev.calve.storage.source.FolderListing;
+import dev.calve.jobs.runtime.WorkerEnvironment;
+import dev.calve.jobs.source.SparkFormat;
+import dev.calve.storage.source.FileSelector;
 import dev.calve.storage.source.PartitionPages;
 import dev.calve.storage.source.SourceFile;
 import java.net.URI;
@@ -40,8 +41,6 @@ import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.hive.HiveSessionStateBuilder;
 import org.apache.spark.sql.hive.execution.HiveTableScanExec;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
 import scala.collection.Seq;
@@ -51,15 +50,15 @@ final class HiveSide implements Explain.Side, AutoCloseable {
   private static final String DATABASE = "default";
 
   private final SparkSession spark;
-  private final Site site;
+  private final WorkerEnvironment environment;
   private final Source source;
   private final ExternalCatalog catalog;
   private final String name = "explained_" + UUID.randomUUID().toString().replace("-", "");
   private final Map<URI, Partition> partitions = new HashMap<>();
 
-  HiveSide(SparkSession spark, Site site, Source source) {
+  HiveSide(SparkSession spark, WorkerEnvironment environment, Source source) {
     this.spark = spark;
-    this.site = site;
+    this.environment = environment;
     this.source = source;
     this.catalog = spark.sharedState().externalCatalog();
   }
@@ -69,7 +68,7 @@ final class HiveSide implements Explain.Side, AutoCloseable {
     catalog.createTable(definition(keys), false);
     for (String page : source.partitioned() ? pages : List.<String>of()) {
       List<Partition> read =
-          PartitionPages.read(site.storage(), page).stream()
+          PartitionPages.read(environment.storage(), page).stream()
               .filter(p -> !p.location().isEmpty())
               .toList();
       read.forEach(
@@ -104,8 +103,11 @@ final class HiveSide implements Explain.Side, AutoCloseable {
         new TableIdentifier(name, Option.apply(DATABASE), Option.apply("spark_catalog")),
         CatalogTableType.EXTERNAL(),
         storage(source.location(), source.table().layout()),
-        struct(
-            Stream.concat(source.columns().stream(), source.partitionColumns().stream()).toList()),
+        (StructType)
+            SparkFormat.type(
+                HiveType.struct(
+                    Stream.concat(source.columns().stream(), source.partitionColumns().stream())
+                        .toList())),
         Option.apply(provider),
         seq(keys),
         Option.empty(),
@@ -150,24 +152,6 @@ final class HiveSide implements Explain.Side, AutoCloseable {
         map(options));
   }
 
-  private static StructType struct(List<HiveType.Field> fields) {
-    return DataTypes.createStructType(
-        fields.stream()
-            .map(f -> DataTypes.createStructField(f.name(), type(f.type()), true))
-            .toList());
-  }
-
-  private static DataType type(HiveType type) {
-    List<HiveType.Field> parts = type.fields();
-    return switch (type.kind()) {
-      case STRUCT -> struct(parts);
-      case LIST -> DataTypes.createArrayType(type(parts.get(0).type()));
-      case MAP -> DataTypes.createMapType(type(parts.get(0).type()), type(parts.get(1).type()));
-      case CHAR, VARCHAR -> DataTypes.StringType;
-      default -> DataType.fromDDL(type.text());
-    };
-  }
-
   @Override
   public Dataset<Row> rows() {
     return spark.table(DATABASE + "." + name);
@@ -208,7 +192,7 @@ final class HiveSide implements Explain.Side, AutoCloseable {
             : List.of(source.whole());
     List<List<SourceFile>> listed =
         kept.stream()
-            .map(p -> FolderListing.of(site.storage(), source, p).files())
+            .map(p -> FileSelector.of(environment.storage(), source).select(p).files())
             .filter(files -> !files.isEmpty())
             .toList();
     return new Explanation.Scan(

@@ -23,7 +23,6 @@ import scala.collection.JavaConverters;
  * A user's columns and predicate. They never become part of a statement, and reach only one table.
  */
 record SafeQuery(List<Column> columns, @Nullable Column predicate) {
-  private static final int MAX_LENGTH = 100_000;
 
   /** These call into the JVM, or parse documents that can name other files. */
   private static final Pattern FORBIDDEN_FUNCTION =
@@ -51,17 +50,12 @@ record SafeQuery(List<Column> columns, @Nullable Column predicate) {
     if (where == null) {
       return new SafeQuery(columns, null);
     }
-    if (where.length() > MAX_LENGTH) {
-      throw new Mistake("A predicate has at most 100,000 characters.");
-    }
     try {
       Expression predicate = spark.sessionState().sqlParser().parseExpression(where);
       check(predicate);
       return new SafeQuery(columns, new Column(predicate));
     } catch (ParseException e) {
       throw new Mistake("The predicate is not one SQL expression: " + firstLine(e));
-    } catch (StackOverflowError e) {
-      throw new Mistake("The predicate is nested too deeply.");
     }
   }
 

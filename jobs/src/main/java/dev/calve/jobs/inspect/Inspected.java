@@ -2,7 +2,7 @@ package dev.calve.jobs.inspect;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.problem.FileProblem;
 import dev.calve.jobs.shape.Shape;
 import dev.calve.storage.source.SourceFile;
 import java.io.Serializable;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A file with what its inspection found.
  *
  * @param shape null for a file that cannot be read
- * @param metrics null for a file that has a trouble
+ * @param metrics null for a file that has a problem
  * @param remarks what its readers should know, though it stops nothing
  */
 public record Inspected(
@@ -29,12 +29,12 @@ public record Inspected(
     long rows,
     @Nullable PackedMetrics metrics,
     List<Long> splitOffsets,
-    @Nullable Trouble trouble,
-    List<Trouble> remarks)
+    @Nullable FileProblem problem,
+    List<FileProblem> remarks)
     implements Serializable {
 
-  public static Inspected unreadable(SourceFile file, Trouble trouble) {
-    return new Inspected(file, null, "", 0, null, List.of(), trouble, List.of());
+  public static Inspected unreadable(SourceFile file, FileProblem problem) {
+    return new Inspected(file, null, "", 0, null, List.of(), problem, List.of());
   }
 
   /** The file as Iceberg's manifests reference it. */

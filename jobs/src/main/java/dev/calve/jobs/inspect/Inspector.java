@@ -6,13 +6,13 @@ import dev.calve.core.finding.Code;
 import dev.calve.core.schema.Source;
 import dev.calve.core.schema.SourceFormat;
 import dev.calve.core.table.Layout;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.SourceChanged;
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.problem.FileChangedException;
+import dev.calve.jobs.problem.FileProblem;
 import dev.calve.jobs.schema.Target;
 import dev.calve.jobs.shape.Footer;
 import dev.calve.jobs.shape.Match;
 import dev.calve.jobs.shape.Shape;
+import dev.calve.jobs.source.ConversionContext;
 import dev.calve.jobs.source.SerDes;
 import dev.calve.jobs.source.SourceRows;
 import dev.calve.storage.source.SourceFile;
@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,16 +38,21 @@ public final class Inspector {
   /** A file that is younger than this, and unreadable, may just be unfinished. */
   private static final Duration BEING_WRITTEN = Duration.ofSeconds(3);
 
-  private record Verdict(Shape shape, String id, @Nullable Match row, @Nullable Trouble trouble) {}
+  private record Verdict(
+      Shape shape,
+      String id,
+      @Nullable Match row,
+      @Nullable FileProblem problem,
+      List<FileProblem> remarks) {}
 
-  private final Conversion conversion;
+  private final ConversionContext conversion;
   private final Predicate<Code> rules;
   private final Map<Shape, Verdict> verdicts = new ConcurrentHashMap<>();
 
   /**
    * @param rules which causes for rewriting are looked for
    */
-  public Inspector(Conversion conversion, Predicate<Code> rules) {
+  public Inspector(ConversionContext conversion, Predicate<Code> rules) {
     this.conversion = conversion;
     this.rules = rules;
   }
@@ -64,48 +70,50 @@ public final class Inspector {
       try {
         letWriterFinish(file);
         return Optional.of(
-            Inspected.unreadable(file, Trouble.reading(file, conversion.storage(), e)));
-      } catch (SourceChanged changed) {
+            Inspected.unreadable(file, FileProblem.reading(file, conversion.storage(), e)));
+      } catch (FileChangedException changed) {
         return Optional.empty();
       }
     }
   }
 
   private Inspected read(SourceFile file, boolean shared) throws IOException {
-    Footer footer = Footer.read(conversion, file);
+    Footer footer = Footer.read(conversion.environment(), conversion.source(), file);
     if (footer.rows() == 0) {
       return new Inspected(file, footer.shape(), "", 0, null, List.of(), null, List.of());
     }
     Verdict verdict =
         verdicts.computeIfAbsent(footer.shape(), shape -> judge(shape, file.layout()));
-    Trouble trouble = verdict.trouble();
-    Map<Code, Trouble> remarks = new EnumMap<>(Code.class);
-    if (verdict.row() != null && (trouble == null || trouble.mendable())) {
+    FileProblem problem = verdict.problem();
+    Map<Code, FileProblem> remarks = new EnumMap<>(Code.class);
+    if (verdict.row() != null && (problem == null || problem.fixedByRewrite())) {
       probe(file, footer, verdict.row(), remarks);
     }
-    List<Trouble> warnings =
-        Stream.concat(
+    List<FileProblem> warnings =
+        Stream.of(
+                verdict.remarks().stream(),
                 Stream.ofNullable(remarks.remove(Code.TIMESTAMP_PRECISION)),
                 Optional.ofNullable(verdict.row())
                     .flatMap(row -> Suspects.nullStruct(footer, row, List.of()))
                     .stream())
+            .flatMap(some -> some)
             .toList();
     if (shared) {
       remarks.put(
           Code.SHARED_LOCATION,
-          new Trouble(
+          new FileProblem(
               Code.SHARED_LOCATION,
               "two partitions share it, and Iceberg tells rows apart by their file"));
     }
-    if (trouble == null) {
-      trouble =
+    if (problem == null) {
+      problem =
           remarks.values().stream()
               .filter(remark -> rules.test(remark.code()))
               .findFirst()
               .orElse(null);
     }
     PackedMetrics metrics =
-        trouble == null
+        problem == null
             ? new PackedMetrics(FileMetrics.of(footer, requireNonNull(verdict.row())))
             : null;
     return new Inspected(
@@ -115,7 +123,7 @@ public final class Inspector {
         footer.rows(),
         metrics,
         footer.splitOffsets(),
-        trouble,
+        problem,
         warnings);
   }
 
@@ -133,21 +141,25 @@ public final class Inspector {
           shape,
           shape.id(),
           null,
-          new Trouble(
-              Code.FILE_FORMAT, "it is read with " + reader + ", and Iceberg has no such format"));
+          new FileProblem(
+              Code.FILE_FORMAT, "it is read with " + reader + ", and Iceberg has no such format"),
+          List.of());
     }
     Match row = Match.of(conversion.target().row(), shape);
-    Trouble gravest =
+    FileProblem gravest =
         ShapeRules.of(conversion, shape, row).stream()
-            .filter(trouble -> !trouble.mendable() || rules.test(trouble.code()))
-            .min(Comparator.comparing(Trouble::mendable))
+            .filter(problem -> !problem.fixedByRewrite() || rules.test(problem.code()))
+            .min(Comparator.comparing(FileProblem::fixedByRewrite))
             .orElse(null);
-    return new Verdict(shape, shape.id(), row, gravest);
+    return new Verdict(
+        shape, shape.id(), row, gravest, ColumnMatching.remarks(conversion, shape, row));
   }
 
-  private void probe(SourceFile file, Footer footer, Match row, Map<Code, Trouble> remarks)
+  private void probe(SourceFile file, Footer footer, Match row, Map<Code, FileProblem> remarks)
       throws IOException {
-    List<Target> suspects = Suspects.of(conversion, footer, row);
+    List<Target> denying = Suspects.denyingNulls(footer, row);
+    List<Target> suspects =
+        Stream.concat(Suspects.of(conversion, footer, row).stream(), denying.stream()).toList();
     if (suspects.isEmpty()) {
       return;
     }
@@ -159,7 +171,20 @@ public final class Inspector {
             footer.shape(),
             columns,
             remark -> remarks.putIfAbsent(remark.code(), remark))) {
-      rows.skip(Long.MAX_VALUE);
+      int[] places = denying.stream().mapToInt(columns.children()::indexOf).toArray();
+      for (InternalRow values; (values = rows.next()) != null; ) {
+        for (int place : places) {
+          if (values.isNullAt(place)) {
+            remarks.computeIfAbsent(
+                Code.WRONG_STATISTICS,
+                code ->
+                    new FileProblem(
+                        code,
+                        "column %s has nulls, and the footer says it has none"
+                            .formatted(columns.children().get(place).path())));
+          }
+        }
+      }
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.calve.jobs.inspect;
 
 import dev.calve.core.finding.Code;
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.problem.FileProblem;
 import dev.calve.jobs.schema.Target;
 import dev.calve.jobs.schema.TargetSchema;
 import dev.calve.jobs.shape.Match;
@@ -55,7 +55,7 @@ public final class NameMappings {
   }
 
   /** Adds a shape's names, or says why they cannot be added. */
-  public Optional<Trouble> add(Shape shape) {
+  public Optional<FileProblem> add(Shape shape) {
     if (shape.row().any(column -> column.id() != null)) {
       return Optional.empty();
     }
@@ -80,7 +80,7 @@ public final class NameMappings {
       int known = columns.getOrDefault(name.getKey(), fixed ? NO_COLUMN : name.getValue());
       if (known != name.getValue()) {
         return Optional.of(
-            new Trouble(
+            new FileProblem(
                 Code.COLUMN_MAPPING,
                 "its column '%s' is not the one that this name means in other files"
                     .formatted(name.getKey().text())));

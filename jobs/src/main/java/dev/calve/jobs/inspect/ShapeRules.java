@@ -3,8 +3,7 @@ package dev.calve.jobs.inspect;
 import dev.calve.core.finding.Code;
 import dev.calve.core.schema.HiveType;
 import dev.calve.core.schema.SourceFormat;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.problem.FileProblem;
 import dev.calve.jobs.schema.Target;
 import dev.calve.jobs.shape.Match;
 import dev.calve.jobs.shape.OrcFooter;
@@ -12,6 +11,7 @@ import dev.calve.jobs.shape.Shape;
 import dev.calve.jobs.shape.Stored;
 import dev.calve.jobs.shape.Stored.Kind;
 import dev.calve.jobs.shape.Stored.Trait;
+import dev.calve.jobs.source.ConversionContext;
 import dev.calve.jobs.source.Times;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,19 +19,19 @@ import java.util.Objects;
 
 /** The ways in which Iceberg's readers, in any engine, are known to misread a shape. */
 final class ShapeRules {
-  private final Conversion conversion;
+  private final ConversionContext conversion;
   private final Shape shape;
   private final Times times;
-  private final List<Trouble> found = new ArrayList<>();
+  private final List<FileProblem> found = new ArrayList<>();
 
-  private ShapeRules(Conversion conversion, Shape shape) {
+  private ShapeRules(ConversionContext conversion, Shape shape) {
     this.conversion = conversion;
     this.shape = shape;
     this.times = new Times(conversion.options(), shape.clock());
   }
 
   /** Empty if no rule stands against referencing such files. */
-  static List<Trouble> of(Conversion conversion, Shape shape, Match row) {
+  static List<FileProblem> of(ConversionContext conversion, Shape shape, Match row) {
     ShapeRules rules = new ShapeRules(conversion, shape);
     if (row.present().any(column -> column.id() != null)
         && !row.found().allMatch(ShapeRules::idsAgree)) {
@@ -50,6 +50,13 @@ final class ShapeRules {
           Code.COLUMN_MAPPING,
           "its columns are called _col0, _col1 and so on, and Iceberg's reader mixes them up when a query names only some");
     }
+    conversion
+        .defaulted(shape)
+        .ifPresent(
+            column ->
+                rules.note(
+                    Code.COLUMN_DEFAULT,
+                    "it lacks column %s, for which Spark shows a default value".formatted(column)));
     row.found().forEach(rules::check);
     if (TrinoLimits.apply(conversion)) {
       TrinoLimits.cause(shape, row).ifPresent(cause -> rules.note(Code.TIMESTAMP_UNIT, cause));
@@ -147,6 +154,6 @@ final class ShapeRules {
   }
 
   private void note(Code code, String cause) {
-    found.add(new Trouble(code, cause));
+    found.add(new FileProblem(code, cause));
   }
 }

@@ -3,8 +3,7 @@ package dev.calve.jobs.inspect;
 import dev.calve.core.finding.Code;
 import dev.calve.core.request.Calendar;
 import dev.calve.core.schema.SourceFormat;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.problem.FileProblem;
 import dev.calve.jobs.schema.Target;
 import dev.calve.jobs.shape.Footer;
 import dev.calve.jobs.shape.Match;
@@ -12,6 +11,7 @@ import dev.calve.jobs.shape.Statistics;
 import dev.calve.jobs.shape.Stored;
 import dev.calve.jobs.shape.Stored.Kind;
 import dev.calve.jobs.shape.Stored.Trait;
+import dev.calve.jobs.source.ConversionContext;
 import dev.calve.jobs.source.Times;
 import java.util.List;
 import java.util.Optional;
@@ -25,13 +25,13 @@ final class Suspects {
   private final Footer footer;
   private final Times times;
 
-  private Suspects(Conversion conversion, Footer footer) {
+  private Suspects(ConversionContext conversion, Footer footer) {
     this.footer = footer;
     this.times = new Times(conversion.options(), footer.shape().clock());
   }
 
   /** The columns that have to be read. */
-  static List<Target> of(Conversion conversion, Footer footer, Match row) {
+  static List<Target> of(ConversionContext conversion, Footer footer, Match row) {
     Suspects suspects = new Suspects(conversion, footer);
     return row.children().stream()
         .filter(column -> suspects.suspect(column, List.of()))
@@ -39,8 +39,22 @@ final class Suspects {
         .toList();
   }
 
+  /** The columns in which readers would skip the nulls, if there are any. */
+  static List<Target> denyingNulls(Footer footer, Match row) {
+    return row.children().stream()
+        .filter(
+            column ->
+                column.stored() != null
+                    && footer
+                        .statistics()
+                        .getOrDefault(List.of(column.present().name()), Statistics.NONE)
+                        .deniesNulls())
+        .map(Match::target)
+        .toList();
+  }
+
   /** ORC's statistics of a field leave out the rows in which its whole struct is null. */
-  static Optional<Trouble> nullStruct(Footer footer, Match parent, List<String> above) {
+  static Optional<FileProblem> nullStruct(Footer footer, Match parent, List<String> above) {
     for (Match match : parent.children()) {
       if (footer.shape().format() == SourceFormat.ORC
           && match.stored() != null
@@ -48,10 +62,10 @@ final class Suspects {
         List<String> path =
             Stream.concat(above.stream(), Stream.of(match.present().name())).toList();
         Long nulls = footer.statistics().getOrDefault(path, Statistics.NONE).nulls();
-        Optional<Trouble> found =
+        Optional<FileProblem> found =
             nulls != null && nulls > 0
                 ? Optional.of(
-                    new Trouble(
+                    new FileProblem(
                         Code.NULL_STRUCTS, "column " + match.target().path() + " has nulls"))
                 : nullStruct(footer, match, path);
         if (found.isPresent()) {

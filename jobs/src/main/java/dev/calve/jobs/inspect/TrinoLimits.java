@@ -2,31 +2,25 @@ package dev.calve.jobs.inspect;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.calve.core.CalveException;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.schema.SourceFormat;
-import dev.calve.jobs.Conversion;
+import dev.calve.core.settings.CalveSettings;
 import dev.calve.jobs.shape.Match;
 import dev.calve.jobs.shape.Shape;
 import dev.calve.jobs.shape.Stored;
+import dev.calve.jobs.source.ConversionContext;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Timestamps that Iceberg's own readers read and Trino's Iceberg connector refuses. */
 public final class TrinoLimits {
-  private static final String READERS = "calve.readers";
 
   private TrinoLimits() {}
 
   /** Whether the user wants such files rewritten. */
-  static boolean apply(Conversion conversion) {
-    String readers = conversion.site().conf().getOrDefault(READERS, "").strip();
-    if (!readers.isEmpty() && !readers.equalsIgnoreCase("trino")) {
-      throw CalveException.usage(
-          "%s is '%s', but only trino is known.".formatted(READERS, readers));
-    }
-    return !readers.isEmpty();
+  static boolean apply(ConversionContext conversion) {
+    return CalveSettings.READERS.find(conversion.environment().conf()).isPresent();
   }
 
   static Optional<String> cause(Shape shape, Match row) {
@@ -49,7 +43,7 @@ public final class TrinoLimits {
   }
 
   /** A warning, if any of these referenced files is such a one. */
-  public static Optional<Finding> warning(Conversion conversion, Stream<Inspected> samples) {
+  public static Optional<Finding> warning(ConversionContext conversion, Stream<Inspected> samples) {
     return samples
         .map(sample -> requireNonNull(sample.shape()))
         .flatMap(shape -> cause(shape, Match.of(conversion.target().row(), shape)).stream())

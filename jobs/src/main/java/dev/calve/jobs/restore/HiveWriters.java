@@ -4,7 +4,7 @@ import dev.calve.core.schema.HiveType;
 import dev.calve.core.schema.Source;
 import dev.calve.core.schema.SourceFormat;
 import dev.calve.core.table.Layout;
-import dev.calve.jobs.Conversion;
+import dev.calve.jobs.source.ConversionContext;
 import dev.calve.jobs.source.SerDes;
 import dev.calve.jobs.source.SparkFormat;
 import java.io.IOException;
@@ -33,7 +33,7 @@ import scala.collection.JavaConverters;
 record HiveWriters(OutputWriterFactory factory, SerializableConfiguration conf, StructType schema)
     implements Serializable {
 
-  static HiveWriters of(SparkSession spark, Conversion conversion) throws IOException {
+  static HiveWriters of(SparkSession spark, ConversionContext conversion) throws IOException {
     Source source = conversion.source();
     // Hive reads Parquet's old list layout and the Julian calendar; Spark reads both, given the
     // footer's note.
@@ -46,7 +46,7 @@ record HiveWriters(OutputWriterFactory factory, SerializableConfiguration conf, 
             (source.format() == SourceFormat.AVRO
                 ? withoutSmallIntegers(SparkFormat.type(declared))
                 : SparkFormat.type(declared));
-    Job job = Job.getInstance(conversion.site().hadoop());
+    Job job = Job.getInstance(conversion.environment().hadoop());
     JavaConverters.mapAsJavaMap(spark.sessionState().conf().getAllConfs())
         .forEach(job.getConfiguration()::set);
     OutputWriterFactory factory =

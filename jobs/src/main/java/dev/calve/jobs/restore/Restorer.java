@@ -4,93 +4,93 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.struct;
 
+import dev.calve.core.CalveException;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.job.RestoreJob;
 import dev.calve.core.job.RestoreJob.Result;
-import dev.calve.core.table.Locations;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.JobContext;
-import dev.calve.jobs.Refusal;
+import dev.calve.core.table.Partition;
 import dev.calve.jobs.convert.Preparation;
 import dev.calve.jobs.evolve.FrozenTable;
 import dev.calve.jobs.evolve.OwnSession;
-import dev.calve.jobs.restore.PartitionWriter.Written;
+import dev.calve.jobs.evolve.StagedScans;
+import dev.calve.jobs.problem.FileRejectedException;
+import dev.calve.jobs.runtime.JobContext;
 import dev.calve.jobs.schema.PartitionValues;
 import dev.calve.jobs.schema.Target;
+import dev.calve.jobs.source.ConversionContext;
+import dev.calve.storage.source.PartitionPages;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.apache.iceberg.MetadataColumns;
-import org.apache.iceberg.StructLike;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableMetadataParser;
-import org.apache.iceberg.spark.SparkSchemaUtil;
-import org.apache.iceberg.spark.SparkUtil;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 
 /** Runs a {@link RestoreJob}. Rows come from Iceberg's own scan, so delete files are applied. */
 public final class Restorer {
-  /** Beyond this, a list of values prunes too little to be worth planning with. */
-  private static final int MOST_VALUES_IN_FILTER = 1_000;
 
   private final JobContext job;
   private final RestoreJob request;
   private final SparkSession spark;
   private final Table table;
-  private final Conversion conversion;
+  private final ConversionContext conversion;
 
   private Restorer(JobContext job, RestoreJob request, SparkSession spark) {
     this.job = job;
     this.request = request;
     this.spark = spark;
-    this.table = FrozenTable.open(job.site(), request.metadata());
+    this.table = FrozenTable.open(job.environment(), request.metadata());
     this.conversion =
         Preparation.of(
-            job, request.table(), request.options(), request.declaredTypesRule(), table.schema());
+            job, request.table(), request.options(), request.readByAthena(), table.schema());
   }
 
   public static Result run(JobContext job, RestoreJob request) {
     try (OwnSession session = OwnSession.of(job)) {
-      return new Restorer(job, request, session.spark()).restore();
-    } catch (Refusal refusal) {
-      return refused(refusal.trouble().cause());
+      Restorer restorer = new Restorer(job, request, session.spark());
+      try (StagedScans scans = new StagedScans(session.spark(), restorer.table)) {
+        List<FileScanTask> tasks = scans.plan(Set.copyOf(request.files()));
+        return complete(restorer.restore(scans.read(scans.stage(tasks), Map.of())), request, tasks);
+      }
+    } catch (FileRejectedException rejection) {
+      return refused(rejection.problem().cause());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private Result restore() throws IOException {
-    job.step("finding the changed partitions");
-    int hiveSpec =
-        TableMetadataParser.read(conversion.storage().io(), request.mirror().metadata())
-            .defaultSpecId();
-    ChangedPartitions changed =
-        ChangedPartitions.of(
-            conversion, request.mirror(), table, hiveSpec, () -> partitionsOutside(hiveSpec));
-    if (changed.keys().isEmpty()) {
-      return new Result(List.of(), List.of(), 0, List.of());
+  /**
+   * Checks the files and their rows against Iceberg's manifests. Delete files leave only an upper
+   * bound.
+   */
+  private static Result complete(Result result, RestoreJob request, List<FileScanTask> tasks) {
+    long written = result.written().stream().mapToLong(RestoreJob.Written::rows).sum();
+    long most = tasks.stream().mapToLong(task -> task.file().recordCount()).sum();
+    long least =
+        tasks.stream()
+            .filter(task -> task.deletes().isEmpty())
+            .mapToLong(task -> task.file().recordCount())
+            .sum();
+    if (result.findings().isEmpty()
+        && (tasks.size() < request.files().size() || written < least || written > most)) {
+      throw CalveException.failed(
+          "Wrote %d rows from %d of %d files, whose manifests count %d rows."
+              .formatted(written, tasks.size(), request.files().size(), most));
     }
-    if (conversion.source().bucketed()) {
-      return refused("the table is bucketed, and calve does not write Hive's buckets");
-    }
-    job.step("writing the changed partitions");
+    return result;
+  }
+
+  private Result restore(Dataset<Row> rows) throws IOException {
+    job.step("writing the changed rows");
     PartitionWriter writer =
-        new PartitionWriter(
-            conversion,
-            HiveWriters.of(spark, conversion),
-            request.folder(),
-            request.whole() ? null : changed.keys());
-    Dataset<Row> rows = request.whole() ? rows() : narrowed(rows(), changed.keys());
+        new PartitionWriter(conversion, HiveWriters.of(spark, conversion), request.folder());
     List<Target> columns = conversion.target().row().children();
     // Only instants in the files make the zone of wall-clock values matter.
     spark
@@ -98,7 +98,7 @@ public final class Restorer {
         .set(
             "spark.sql.session.timeZone",
             conversion.source().format().holdsInstants() ? conversion.zone().getId() : "UTC");
-    List<Written> written =
+    List<PartitionWriter.Checked> checked =
         rows.select(
                 keys().as("keys"),
                 struct(columns.stream().map(Restorer::named).toArray(Column[]::new)),
@@ -116,82 +116,42 @@ public final class Restorer {
             .toJavaRDD()
             .mapPartitions(some -> writer.write(some).iterator())
             .collect();
-    Optional<Written> faulty = written.stream().filter(file -> file.fault() != null).findFirst();
-    if (faulty.isPresent()) {
-      return refused(
-          (faulty.get().folder().values().isEmpty()
-                  ? ""
-                  : "in partition " + faulty.get().folder().values() + ", ")
-              + faulty.get().fault());
+    for (PartitionWriter.Checked file : checked) {
+      if (file.fault() != null) {
+        return refused(
+            (file.written().values().isEmpty()
+                    ? ""
+                    : "in partition " + file.written().values() + ", ")
+                + file.fault());
+      }
     }
-    deleteAllBut(written);
+    // A task that Spark ran twice has left a second file, which is not among these.
+    Map<List<String>, List<String>> spellings = spellings();
     return new Result(
-        List.copyOf(changed.spellings()),
-        written.stream().map(Written::folder).distinct().toList(),
-        written.stream().mapToLong(Written::rows).sum(),
+        checked.stream()
+            .map(PartitionWriter.Checked::written)
+            .map(
+                file ->
+                    new RestoreJob.Written(
+                        spellings.getOrDefault(file.values(), file.values()),
+                        file.path(),
+                        file.rows()))
+            .toList(),
         List.of());
   }
 
-  /** A task that Spark ran twice has left a second copy of its rows. */
-  private void deleteAllBut(List<Written> written) {
-    Set<String> kept =
-        written.stream().map(file -> Locations.canonical(file.file())).collect(Collectors.toSet());
-    List<String> others = new ArrayList<>();
-    conversion
-        .storage()
-        .walk(
-            request.folder(),
-            file -> {
-              if (!file.folder() && !kept.contains(Locations.canonical(file.location()))) {
-                others.add(file.location());
-              }
-            });
-    others.forEach(conversion.storage()::delete);
-  }
-
-  private List<List<String>> partitionsOutside(int hiveSpec) {
-    Conversion table = conversion;
-    int keys = table.target().partitionColumns().size();
-    return rows()
-        .where(col(MetadataColumns.SPEC_ID.name()).notEqual(hiveSpec))
-        .select(keys())
-        .distinct()
-        .queryExecution()
-        .toRdd()
-        .toJavaRDD()
-        .map(row -> table.partitionValues().texts(row.getStruct(0, Math.max(1, keys))))
-        .collect();
-  }
-
-  /** Lets Iceberg skip most other partitions. The writer makes the exact choice. */
-  private Dataset<Row> narrowed(Dataset<Row> rows, Set<List<String>> partitions) {
+  /** The catalog's spelling of each partition's values, such as 01 for the number 1. */
+  private Map<List<String>, List<String>> spellings() {
     PartitionValues values = conversion.partitionValues();
-    List<StructLike> tuples = partitions.stream().map(values::tuple).toList();
-    Dataset<Row> narrowed = rows;
-    for (int i = 0; i < conversion.target().partitionColumns().size(); i++) {
-      Target key = conversion.target().partitionColumns().get(i);
-      int place = i;
-      Object[] wanted =
-          tuples.stream()
-              .map(tuple -> tuple.get(place, Object.class))
-              .filter(Objects::nonNull)
-              .distinct()
-              .map(
-                  value ->
-                      new Column(
-                          new Literal(
-                              SparkUtil.internalToSpark(key.type(), value),
-                              SparkSchemaUtil.convert(key.type()))))
-              .toArray();
-      if (wanted.length <= MOST_VALUES_IN_FILTER) {
-        narrowed = narrowed.where(named(key).isin(wanted).or(named(key).isNull()));
+    Map<List<String>, List<String>> spellings = new HashMap<>();
+    for (String page : request.partitions()) {
+      for (Partition partition : PartitionPages.read(conversion.storage(), page)) {
+        if (values.invalid(partition.values()).isEmpty()) {
+          spellings.putIfAbsent(values.texts(values.tuple(partition.values())), partition.values());
+        }
       }
     }
-    return narrowed;
-  }
-
-  private Dataset<Row> rows() {
-    return FrozenTable.rows(spark, table);
+    return spellings;
   }
 
   private Column keys() {
@@ -209,8 +169,6 @@ public final class Restorer {
   private static Result refused(String cause) {
     return new Result(
         List.of(),
-        List.of(),
-        0,
         List.of(
             Finding.blocker(
                 Code.CANNOT_ROLL_BACK,

@@ -1,9 +1,10 @@
 package dev.calve.jobs.shape;
 
 import dev.calve.core.request.Calendar;
+import dev.calve.core.schema.ReaderSettings;
 import dev.calve.core.schema.Source;
 import dev.calve.core.schema.SourceFormat;
-import dev.calve.jobs.Conversion;
+import dev.calve.jobs.runtime.WorkerEnvironment;
 import dev.calve.storage.source.SourceFile;
 import java.io.IOException;
 import java.util.List;
@@ -20,25 +21,28 @@ public record Footer(
     Shape shape, long rows, List<Long> splitOffsets, Map<List<String>, Statistics> statistics) {
   public static final long UNCOUNTED = -1;
 
-  public static Footer read(Conversion conversion, SourceFile file) throws IOException {
-    Source source = conversion.source();
+  public static Footer read(WorkerEnvironment environment, Source source, SourceFile file)
+      throws IOException {
+
     SourceFormat format = source.formatOf(file.layout());
-    Predicate<String> set =
-        key ->
-            source.provider() == null
-                && source.setting(file.layout(), key).map(Boolean::parseBoolean).orElse(false);
+    Predicate<String> set = key -> source.setting(key).map(Boolean::parseBoolean).orElse(false);
+    boolean hive = source.provider() == null;
     return switch (format) {
       case PARQUET ->
-          ParquetFooter.read(conversion.storage(), file, set.test("parquet.column.index.access"));
+          ParquetFooter.read(
+              environment.storage(),
+              source,
+              file,
+              hive && set.test(ReaderSettings.PARQUET_BY_POSITION));
       case ORC ->
-          OrcFooter.read(conversion.site(), file, set.test("orc.force.positional.evolution"));
-      case AVRO -> AvroHeader.read(conversion.storage(), file);
+          OrcFooter.read(
+              environment,
+              file,
+              set.test(ReaderSettings.ORC_BY_POSITION)
+                  || (hive && set.test(ReaderSettings.ATHENA_ORC_BY_POSITION)));
+      case AVRO -> AvroHeader.read(environment.storage(), file);
       case SERDE, SPARK -> {
-        String name = file.location().substring(file.location().lastIndexOf('/') + 1);
-        String codec =
-            name.matches(".*\\.(gz|bz2|snappy|deflate|lz4|lzo|zst)")
-                ? name.substring(name.lastIndexOf('.'))
-                : "";
+        String codec = TextHeader.codec(environment, source, file);
         Stored opaque = Stored.nested("", Stored.Kind.STRUCT, List.of());
         Timekeeping clock =
             Timekeeping.of(format == SourceFormat.SPARK ? Calendar.GREGORIAN : Calendar.JULIAN);

@@ -3,7 +3,7 @@ package dev.calve.jobs.shape;
 import static java.util.Objects.requireNonNull;
 
 import dev.calve.core.finding.Code;
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.problem.FileProblem;
 import dev.calve.jobs.schema.Target;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,10 +69,10 @@ public record Match(Target target, @Nullable Stored stored, int ordinal, List<Ma
             .filter(i -> parent.children().get(i).name().equalsIgnoreCase(target.name()))
             .toArray();
     if (found.length > 1) {
-      throw new Trouble(
+      throw new FileProblem(
               Code.AMBIGUOUS_COLUMN,
               "several columns are called %s but for their letter case".formatted(target.path()))
-          .refusal();
+          .rejection();
     }
     return found.length == 0 ? -1 : found[0];
   }
@@ -86,7 +86,7 @@ public record Match(Target target, @Nullable Stored stored, int ordinal, List<Ma
           default -> stored.children().isEmpty() && stored.kind() != Stored.Kind.OTHER;
         };
     if (!same) {
-      throw new Trouble(Code.UNREADABLE_VALUE, mismatch(target, stored)).refusal();
+      throw new FileProblem(Code.UNREADABLE_VALUE, mismatch(target, stored)).rejection();
     }
   }
 

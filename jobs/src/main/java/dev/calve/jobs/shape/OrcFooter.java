@@ -3,8 +3,8 @@ package dev.calve.jobs.shape;
 import dev.calve.core.finding.Code;
 import dev.calve.core.request.Calendar;
 import dev.calve.core.schema.SourceFormat;
-import dev.calve.jobs.Site;
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.problem.FileProblem;
+import dev.calve.jobs.runtime.WorkerEnvironment;
 import dev.calve.jobs.shape.Stored.Kind;
 import dev.calve.jobs.shape.Stored.Trait;
 import dev.calve.storage.source.SourceFile;
@@ -27,27 +27,28 @@ public final class OrcFooter {
   private OrcFooter() {}
 
   /** The reader gives proleptic dates, and wall-clock times as if they were UTC. */
-  public static Reader open(Site site, SourceFile file) throws IOException {
+  public static Reader open(WorkerEnvironment environment, SourceFile file) throws IOException {
     Path path = new Path(file.location());
-    FileSystem files = path.getFileSystem(site.hadoop());
+    FileSystem files = path.getFileSystem(environment.hadoop());
     return OrcFile.createReader(
         path,
-        OrcFile.readerOptions(site.hadoop())
+        OrcFile.readerOptions(environment.hadoop())
             .filesystem(files instanceof LocalFileSystem local ? local.getRaw() : files)
             .maxLength(file.size())
             .useUTCTimestamp(true)
             .convertToProlepticGregorian(true));
   }
 
-  static Footer read(Site site, SourceFile file, boolean forcePositions) throws IOException {
-    try (Reader reader = open(site, file)) {
+  static Footer read(WorkerEnvironment environment, SourceFile file, boolean forcePositions)
+      throws IOException {
+    try (Reader reader = open(environment, file)) {
       TypeDescription schema = reader.getSchema();
       if (schema.getCategory() != TypeDescription.Category.STRUCT) {
         throw new IOException("its rows are not structs");
       }
       if (schema.getFieldNames().equals(ACID_COLUMNS)) {
-        throw new Trouble(Code.TRANSACTIONAL, "it holds the row events of a Hive ACID table")
-            .refusal();
+        throw new FileProblem(Code.TRANSACTIONAL, "it holds the row events of a Hive ACID table")
+            .rejection();
       }
       List<StripeInformation> stripes = reader.getStripes();
       if (stripes.stream()

@@ -3,9 +3,11 @@ package dev.calve.jobs.shape;
 import java.nio.charset.StandardCharsets;
 import java.sql.Timestamp;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.orc.BooleanColumnStatistics;
@@ -26,6 +28,13 @@ final class OrcStatistics {
   /** Old writers kept timestamps' bounds in their own zone. */
   private static final long ZONE_MARGIN_MICROS = TimeUnit.DAYS.toMicros(1);
 
+  private static final Set<WriterImplementation> TRUSTED =
+      EnumSet.of(
+          WriterImplementation.ORC_JAVA,
+          WriterImplementation.ORC_CPP,
+          WriterImplementation.PRESTO,
+          WriterImplementation.TRINO);
+
   private final Reader reader;
   private final ColumnStatistics[] columns;
   private final Map<List<String>, Statistics> found = new HashMap<>();
@@ -37,7 +46,9 @@ final class OrcStatistics {
 
   static Map<List<String>, Statistics> of(Reader reader) {
     OrcStatistics statistics = new OrcStatistics(reader);
-    statistics.collect(reader.getSchema(), List.of());
+    if (TRUSTED.contains(reader.getWriterVersion().getWriterImplementation())) {
+      statistics.collect(reader.getSchema(), List.of());
+    }
     return statistics.found;
   }
 
@@ -116,7 +127,8 @@ final class OrcStatistics {
         reader.getNumberOfRows() - values,
         values > 0 ? lower : null,
         values > 0 ? upper : null,
-        floor);
+        floor,
+        false);
   }
 
   private static long micros(Timestamp time) {

@@ -1,6 +1,7 @@
 package dev.calve.jobs.shape;
 
 import dev.calve.core.request.Calendar;
+import dev.calve.core.schema.Source;
 import dev.calve.core.schema.SourceFormat;
 import dev.calve.storage.Storage;
 import dev.calve.storage.source.SourceFile;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -34,7 +36,8 @@ final class ParquetFooter {
 
   private ParquetFooter() {}
 
-  static Footer read(Storage storage, SourceFile file, boolean byPosition) throws IOException {
+  static Footer read(Storage storage, Source source, SourceFile file, boolean byPosition)
+      throws IOException {
     ParquetMetadata footer = metadata(storage, file);
     FileMetaData meta = footer.getFileMetaData();
     String writer = Objects.toString(meta.getCreatedBy(), "");
@@ -63,13 +66,14 @@ final class ParquetFooter {
     }
     Collections.sort(offsets);
     Map<List<String>, Statistics> statistics = new HashMap<>();
-    columns.forEach((path, chunks) -> statistics.put(path, ParquetStatistics.of(chunks, writer)));
+    ParquetStatistics trusted = ParquetStatistics.from(writer);
+    columns.forEach((path, chunks) -> statistics.put(path, trusted.of(chunks)));
     Shape shape =
         new Shape(
             SourceFormat.PARQUET,
             ParquetTypes.struct(meta.getSchema()),
             byPosition,
-            clock(writer, meta.getKeyValueMetaData()),
+            clock(source, writer, meta.getKeyValueMetaData()),
             writer + " " + encodings);
     return new Footer(shape, rows, offsets, statistics);
   }
@@ -95,6 +99,27 @@ final class ParquetFooter {
                 storage.read(file.location(), file.size() - TRAILER - length, length));
     return new ParquetMetadataConverter()
         .readParquetMetadata(in, ParquetMetadataConverter.NO_FILTER);
+  }
+
+  /** A data source's options give the calendar of the files that Spark did not sign. */
+  private static Timekeeping clock(Source source, String writer, Map<String, String> keys) {
+    Timekeeping own = clock(writer, keys);
+    return source.provider() == null || keys.containsKey("org.apache.spark.version")
+        ? own
+        : new Timekeeping(
+            calendar(source, "datetimeRebaseMode", own.calendar()),
+            calendar(source, "int96RebaseMode", own.int96Calendar()),
+            own.rebaseZone(),
+            own.writerZone(),
+            own.microseconds());
+  }
+
+  private static Calendar calendar(Source source, String option, Calendar otherwise) {
+    return switch (source.option(option).orElse("").toUpperCase(Locale.ROOT)) {
+      case "LEGACY" -> Calendar.JULIAN;
+      case "CORRECTED" -> Calendar.GREGORIAN;
+      default -> otherwise;
+    };
   }
 
   private static Timekeeping clock(String writer, Map<String, String> keys) {

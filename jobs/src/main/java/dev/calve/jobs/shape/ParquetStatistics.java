@@ -19,13 +19,23 @@ import org.jspecify.annotations.Nullable;
  * Joins a column's statistics over the row groups. Parquet's library has already dropped those that
  * old writers are known to have sorted wrongly, and those that hold NaN.
  */
-final class ParquetStatistics {
+record ParquetStatistics(boolean trusted, boolean showsNan, boolean hidesNulls) {
+  /** The writers whose statistics are known to be right. Any other's are left out. */
+  private static final Pattern TRUSTED =
+      Pattern.compile(
+          "parquet-mr.*|parquet-cpp-arrow version ([6-9]|\\d\\d+)\\..*|impala version ([3-9]|\\d\\d+)\\..*");
+
   /** From 1.10 to 1.15 a NaN became the maximum. Other writers skip it, which hides it. */
   private static final Pattern SHOWS_NAN = Pattern.compile("parquet-mr version 1\\.1[0-5]\\..*");
 
-  private ParquetStatistics() {}
+  static ParquetStatistics from(String writer) {
+    boolean trusted = TRUSTED.matcher(writer).matches();
+    // Before version 6, Arrow counted no nulls in a column that it wrote from a dictionary.
+    return new ParquetStatistics(
+        trusted, SHOWS_NAN.matcher(writer).matches(), !trusted && writer.startsWith("parquet-cpp"));
+  }
 
-  static Statistics of(List<ColumnChunkMetaData> chunks, String writer) {
+  Statistics of(List<ColumnChunkMetaData> chunks) {
     PrimitiveType type = chunks.get(0).getPrimitiveType();
     Comparator<Object> order = type.comparator();
     long bytes = 0;
@@ -57,10 +67,19 @@ final class ParquetStatistics {
         bounded &= own.getNumNulls() == chunk.getValueCount();
       }
     }
+    if (!trusted) {
+      boolean doubted =
+          hidesNulls
+              && type.getPrimitiveTypeName() == PrimitiveTypeName.BINARY
+              && chunks.stream().anyMatch(ColumnChunkMetaData::hasDictionaryPage)
+              && counted
+              && nulls == 0;
+      return new Statistics(bytes, null, null, null, null, doubted);
+    }
     Object low = bounded && lower != null ? value(type, lower) : null;
     Object high = bounded && upper != null ? value(type, upper) : null;
     // Spark sorts NaN above everything, so an upper bound that hides one would lose rows.
-    if ((high instanceof Float || high instanceof Double) && !SHOWS_NAN.matcher(writer).matches()) {
+    if ((high instanceof Float || high instanceof Double) && !showsNan) {
       high = null;
     }
     return new Statistics(
@@ -68,7 +87,8 @@ final class ParquetStatistics {
         counted ? nulls : null,
         low,
         high,
-        low instanceof Number number ? number.longValue() : null);
+        low instanceof Number number ? number.longValue() : null,
+        false);
   }
 
   private static @Nullable Object value(PrimitiveType type, Object stored) {

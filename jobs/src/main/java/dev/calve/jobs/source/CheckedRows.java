@@ -1,7 +1,6 @@
 package dev.calve.jobs.source;
 
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.problem.FileProblem;
 import dev.calve.jobs.shape.Shape;
 import dev.calve.storage.Storage;
 import dev.calve.storage.source.SourceFile;
@@ -25,14 +24,14 @@ public final class CheckedRows implements SourceRows {
   }
 
   public static CheckedRows open(
-      Conversion conversion, SourceFile file, Shape shape, Consumer<Trouble> remarks) {
+      ConversionContext conversion, SourceFile file, Shape shape, Consumer<FileProblem> remarks) {
     try {
       return new CheckedRows(
           SourceRows.open(conversion, file, shape, conversion.target().row(), remarks),
           file,
           conversion.storage());
     } catch (Exception | LinkageError e) {
-      throw Trouble.reading(file, conversion.storage(), e).refusal();
+      throw FileProblem.reading(file, conversion.storage(), e).rejection();
     }
   }
 
@@ -42,7 +41,7 @@ public final class CheckedRows implements SourceRows {
       return rows.next();
     } catch (Exception | LinkageError e) {
       // Scala code throws checked exceptions undeclared, and a missing codec is a LinkageError.
-      throw Trouble.reading(file, storage, e).refusal();
+      throw FileProblem.reading(file, storage, e).rejection();
     }
   }
 

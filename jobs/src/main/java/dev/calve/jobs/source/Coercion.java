@@ -2,9 +2,8 @@ package dev.calve.jobs.source;
 
 import dev.calve.core.finding.Code;
 import dev.calve.core.schema.HiveType;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.Refusal;
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.problem.FileProblem;
+import dev.calve.jobs.problem.FileRejectedException;
 import dev.calve.jobs.schema.Target;
 import dev.calve.jobs.shape.Match;
 import dev.calve.jobs.shape.Stored;
@@ -26,16 +25,16 @@ import org.jspecify.annotations.Nullable;
  * timestamp, a {@code BigDecimal} for a decimal) or a {@code byte[]}, and is never null.
  */
 final class Coercion {
-  private final Consumer<Trouble> remarks;
+  private final Consumer<FileProblem> remarks;
   private final Times times;
 
-  Coercion(Conversion conversion, Timekeeping clock, Consumer<Trouble> remarks) {
+  Coercion(ConversionContext conversion, Timekeeping clock, Consumer<FileProblem> remarks) {
     this.remarks = remarks;
     this.times = new Times(conversion.options(), clock);
   }
 
   void remark(Code code, Target column, String cause) {
-    remarks.accept(new Trouble(code, "column " + column.path() + " " + cause));
+    remarks.accept(new FileProblem(code, "column " + column.path() + " " + cause));
   }
 
   /** Drops the digits that Iceberg's microseconds have no room for, and says so. */
@@ -48,7 +47,10 @@ final class Coercion {
 
   Function<Object, @Nullable Object> of(Stored stored, Target target) {
     Kind kind = stored.kind();
-    boolean integer = kind == Kind.INT || kind == Kind.LONG;
+    boolean integer =
+        kind == Kind.INT
+            || kind == Kind.LONG
+            || (kind == Kind.DECIMAL && stored.precision() > 0 && stored.scale() == 0);
     boolean number = integer || kind == Kind.FLOAT || kind == Kind.DOUBLE || kind == Kind.DECIMAL;
     boolean bytes = kind == Kind.STRING || kind == Kind.BINARY;
     Function<Object, @Nullable Object> coercion =
@@ -81,7 +83,7 @@ final class Coercion {
           case LIST, MAP, STRUCT, UNSUPPORTED -> null;
         };
     if (coercion == null) {
-      throw new Trouble(Code.UNREADABLE_VALUE, Match.mismatch(target, stored)).refusal();
+      throw new FileProblem(Code.UNREADABLE_VALUE, Match.mismatch(target, stored)).rejection();
     }
     boolean padded = stored.is(Trait.CHAR) && target.declared().kind() != HiveType.Kind.CHAR;
     return padded ? value -> unpadded(target, text(value)) : coercion;
@@ -98,12 +100,12 @@ final class Coercion {
     return number;
   }
 
-  private static Refusal tooLarge(Target column, Object value) {
-    return new Trouble(
+  private static FileRejectedException tooLarge(Target column, Object value) {
+    return new FileProblem(
             Code.UNREADABLE_VALUE,
             "column %s holds %s, which does not fit its type %s"
                 .formatted(column.path(), value, column.declared().text()))
-        .refusal();
+        .rejection();
   }
 
   private static Decimal decimal(Target column, Number value) {

@@ -2,7 +2,7 @@ package dev.calve.jobs.source;
 
 import dev.calve.core.finding.Code;
 import dev.calve.core.schema.HiveType;
-import dev.calve.jobs.Site;
+import dev.calve.jobs.runtime.WorkerEnvironment;
 import dev.calve.jobs.schema.Target;
 import dev.calve.jobs.shape.Match;
 import dev.calve.jobs.shape.OrcFooter;
@@ -55,10 +55,16 @@ final class OrcRows implements SourceRows {
   private final List<Getter> getters;
   private int position;
 
-  OrcRows(Site site, SourceFile source, Shape shape, Target row, Target wanted, Coercion coercion)
+  OrcRows(
+      WorkerEnvironment environment,
+      SourceFile source,
+      Shape shape,
+      Target row,
+      Target wanted,
+      Coercion coercion)
       throws IOException {
     this.coercion = coercion;
-    file = OrcFooter.open(site, source);
+    file = OrcFooter.open(environment, source);
     try {
       TypeDescription schema = readAs(file.getSchema(), Match.of(row, shape));
       columns =

@@ -1,6 +1,6 @@
 package dev.calve.jobs.source;
 
-import dev.calve.jobs.Site;
+import dev.calve.jobs.runtime.WorkerEnvironment;
 import dev.calve.jobs.schema.Target;
 import dev.calve.jobs.shape.Match;
 import dev.calve.jobs.shape.Stored;
@@ -55,7 +55,12 @@ final class ParquetRows implements SourceRows {
   private @Nullable RecordReader<InternalRow> group;
   private long left;
 
-  ParquetRows(Site site, SourceFile source, Match row, Target columns, Coercion coercion)
+  ParquetRows(
+      WorkerEnvironment environment,
+      SourceFile source,
+      Match row,
+      Target columns,
+      Coercion coercion)
       throws IOException {
     List<Match> wanted = InternalValues.wanted(row, columns);
     convert = InternalValues.row(wanted, ParquetRows::places, leaf -> leaf(leaf, coercion));
@@ -69,11 +74,11 @@ final class ParquetRows implements SourceRows {
     conf.setBoolean("spark.sql.legacy.parquet.nanosAsLong", true);
     conf.setBoolean("spark.sql.optimizer.nestedSchemaPruning.enabled", true);
 
-    InputFile input = site.storage().io().newInputFile(source.location(), source.size());
+    InputFile input = environment.storage().io().newInputFile(source.location(), source.size());
     file =
         new ParquetFileReader(
             new ParquetInput(input),
-            HadoopReadOptions.builder(site.hadoop()).usePageChecksumVerification().build());
+            HadoopReadOptions.builder(environment.hadoop()).usePageChecksumVerification().build());
     try {
       FileMetaData meta = file.getFileMetaData();
       ParquetReadSupport support =

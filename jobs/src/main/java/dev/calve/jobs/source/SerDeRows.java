@@ -1,17 +1,15 @@
 package dev.calve.jobs.source;
 
+import dev.calve.core.finding.Code;
 import dev.calve.core.schema.Source;
 import dev.calve.core.schema.SourceFormat;
-import dev.calve.core.table.Layout;
-import dev.calve.jobs.Conversion;
+import dev.calve.jobs.problem.FileProblem;
+import dev.calve.jobs.runtime.StorageFileSystem;
 import dev.calve.jobs.schema.Target;
 import dev.calve.storage.source.SourceFile;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Properties;
+import java.util.List;
 import java.util.function.Function;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.serde2.Deserializer;
 import org.apache.hadoop.hive.serde2.SerDeException;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
@@ -19,11 +17,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters.Converter;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.hadoop.io.Writable;
-import org.apache.hadoop.io.WritableUtils;
-import org.apache.hadoop.mapred.FileSplit;
 import org.apache.hadoop.mapred.JobConf;
-import org.apache.hadoop.mapred.RecordReader;
-import org.apache.hadoop.mapred.Reporter;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
@@ -32,90 +26,78 @@ import org.jspecify.annotations.Nullable;
  * Hive does.
  */
 final class SerDeRows implements SourceRows {
-  private final JobConf job;
-  private final Records<?, ?> records;
+  private final SerDeRecords<?, ?> records;
   private final Deserializer deserializer;
   private final Converter toTable;
   private final Function<Object, InternalRow> convert;
-  private final int footerLines;
-  private final Deque<Writable> heldBack = new ArrayDeque<>();
-  private int headerLines;
 
-  SerDeRows(Conversion conversion, SourceFile file, Target columns, Coercion coercion)
+  SerDeRows(ConversionContext conversion, SourceFile file, Target columns, Coercion coercion)
       throws IOException {
     Source source = conversion.source();
-    Layout layout = file.layout();
-    Properties properties = SerDes.properties(source, layout);
-    boolean avro = source.formatOf(layout) == SourceFormat.AVRO;
-    job = new JobConf(conversion.site().hadoop());
-    job.setClassLoader(Thread.currentThread().getContextClassLoader());
-    headerLines =
-        avro ? 0 : Integer.parseInt(properties.getProperty("skip.header.line.count", "0").strip());
-    footerLines =
-        avro ? 0 : Integer.parseInt(properties.getProperty("skip.footer.line.count", "0").strip());
+    SourceFormat format = source.formatOf(file.layout());
+    JobConf job =
+        SerDes.job(
+            format == SourceFormat.PARQUET
+                ? StorageFileSystem.configuration(conversion.environment(), file.location())
+                : conversion.environment().hadoop(),
+            source);
     try {
-      deserializer = SerDes.deserializer(new JobConf(job), source, layout);
+      deserializer = SerDes.deserializer(job, source, file.layout());
       ObjectInspector own = deserializer.getObjectInspector();
-      Target row = conversion.target().row();
-      // Avro's SerDe already answers in the table's types, and may list partition columns among
-      // them.
+      // Avro's SerDe already answers in the table's types, and may list partition columns.
       ObjectInspector table =
-          avro
+          format == SourceFormat.AVRO
               ? own
               : TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(
-                  HiveValues.typeInfo(row.declared()));
-      toTable = avro ? value -> value : ObjectInspectorConverters.getConverter(own, table);
-      convert = new HiveValues(coercion, avro).row(columns, table);
+                  HiveValues.typeInfo(conversion.target().row().declared()));
+      Converter hives = ObjectInspectorConverters.getConverter(own, table);
+      toTable =
+          SerDes.typedByAthena(file.layout(), conversion.readByAthena())
+              ? losingNothing(hives, conversion.target().row())
+              : hives;
+      convert = new HiveValues(coercion, format.holdsInstants()).row(columns, table);
     } catch (SerDeException e) {
       throw new IOException(e);
     }
-    properties.stringPropertyNames().forEach(key -> job.set(key, properties.getProperty(key)));
-    FileSplit whole = new FileSplit(new Path(file.location()), 0, file.size(), new String[0]);
-    records =
-        new Records<>(SerDes.inputFormat(job, layout).getRecordReader(whole, job, Reporter.NULL));
+    records = SerDeRecords.open(job, source, file);
+  }
+
+  /** Hive's conversion gives null for text that Athena refuses, or reads as a count of days. */
+  private static Converter losingNothing(Converter hives, Target row) {
+    return texts -> {
+      Object values = hives.convert(texts);
+      for (int i = 0;
+          texts instanceof List<?> fields && i < Math.min(fields.size(), row.children().size());
+          i++) {
+        if (((List<?>) values).get(i) == null
+            && fields.get(i) instanceof String text
+            && !text.isBlank()) {
+          Target column = row.children().get(i);
+          throw new FileProblem(
+                  Code.UNREADABLE_VALUE,
+                  "column %s holds '%.40s', which Hive's rules do not turn into %s"
+                      .formatted(column.path(), text, column.declared().text()))
+              .rejection();
+        }
+      }
+      return values;
+    };
   }
 
   @Override
   public @Nullable InternalRow next() throws IOException {
-    for (Writable record; (record = records.next()) != null; ) {
-      if (headerLines > 0) {
-        headerLines--;
-        continue;
-      }
-      if (footerLines > 0) {
-        heldBack.add(WritableUtils.clone(record, job));
-        if (heldBack.size() <= footerLines) {
-          continue;
-        }
-        record = heldBack.remove();
-      }
-      try {
-        return convert.apply(toTable.convert(deserializer.deserialize(record)));
-      } catch (SerDeException e) {
-        throw new IOException(e);
-      }
+    Writable record = records.next();
+    try {
+      return record == null
+          ? null
+          : convert.apply(toTable.convert(deserializer.deserialize(record)));
+    } catch (SerDeException e) {
+      throw new IOException(e);
     }
-    return null;
   }
 
   @Override
   public void close() throws IOException {
-    records.reader.close();
-  }
-
-  private static final class Records<K, V> {
-    private final RecordReader<K, V> reader;
-    private final K key;
-    private final V value;
-
-    Records(RecordReader<K, V> reader) {
-      this.reader = reader;
-      this.key = reader.createKey();
-      this.value = reader.createValue();
-    }
-
-    @Nullable Writable next() throws IOException {
-      return reader.next(key, value) ? (Writable) value : null;
-    }
+    records.close();
   }
 }

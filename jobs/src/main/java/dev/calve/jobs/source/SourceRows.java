@@ -1,12 +1,9 @@
 package dev.calve.jobs.source;
 
-import dev.calve.core.request.Calendar;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.Trouble;
+import dev.calve.core.schema.SourceFormat;
+import dev.calve.jobs.problem.FileProblem;
 import dev.calve.jobs.schema.Target;
-import dev.calve.jobs.shape.Match;
 import dev.calve.jobs.shape.Shape;
-import dev.calve.jobs.shape.Timekeeping;
 import dev.calve.storage.source.SourceFile;
 import java.io.Closeable;
 import java.io.IOException;
@@ -34,29 +31,29 @@ public interface SourceRows extends Closeable {
    * @param remarks hears of the values that the file does not hold as they read
    */
   static SourceRows open(
-      Conversion conversion,
+      ConversionContext conversion,
       SourceFile file,
       Shape shape,
       Target columns,
-      Consumer<Trouble> remarks)
+      Consumer<FileProblem> remarks)
       throws IOException {
     if (conversion.sparkReader() != null) {
-      return conversion
-          .sparkReader()
-          .open(
-              file, columns, new Coercion(conversion, Timekeeping.of(Calendar.GREGORIAN), remarks));
+      return new SparkRows(
+          conversion.sparkReader().open(file), conversion, shape, columns, remarks);
+    }
+    if (conversion.defaulted(shape).isPresent()) {
+      SourceRows scan =
+          shape.format() == SourceFormat.PARQUET
+              ? SparkScan.parquet(conversion, file, shape)
+              : SparkScan.orc(conversion, file);
+      return new SparkRows(scan, conversion, shape, columns, remarks);
     }
     Coercion coercion = new Coercion(conversion, shape.clock(), remarks);
     return switch (shape.format()) {
-      case PARQUET ->
-          new ParquetRows(
-              conversion.site(),
-              file,
-              Match.of(conversion.target().row(), shape),
-              columns,
-              coercion);
+      case PARQUET -> EngineRows.parquet(conversion, file, shape, columns, remarks);
       case ORC ->
-          new OrcRows(conversion.site(), file, shape, conversion.target().row(), columns, coercion);
+          new OrcRows(
+              conversion.environment(), file, shape, conversion.target().row(), columns, coercion);
       case AVRO, SERDE, SPARK -> new SerDeRows(conversion, file, columns, coercion);
     };
   }

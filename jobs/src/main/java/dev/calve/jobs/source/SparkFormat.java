@@ -1,14 +1,10 @@
 package dev.calve.jobs.source;
 
-import dev.calve.core.finding.Code;
 import dev.calve.core.schema.HiveType;
 import dev.calve.core.schema.Source;
-import dev.calve.jobs.Site;
+import dev.calve.core.schema.SparkSchema;
+import dev.calve.jobs.runtime.WorkerEnvironment;
 import dev.calve.jobs.schema.Target;
-import dev.calve.jobs.shape.Match;
-import dev.calve.jobs.shape.Stored;
-import dev.calve.jobs.shape.Stored.Kind;
-import dev.calve.jobs.source.InternalValues.Getter;
 import dev.calve.storage.source.SourceFile;
 import java.io.Serializable;
 import java.time.ZoneId;
@@ -17,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -25,15 +20,16 @@ import org.apache.hadoop.util.ReflectionUtils;
 import org.apache.spark.paths.SparkPath;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap;
 import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap$;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.collection.JavaConverters;
@@ -42,8 +38,7 @@ import scala.collection.JavaConverters;
  * Reads a Spark data source table's CSV, JSON, text or Avro files with Spark's own reader and the
  * table's options.
  */
-public record SparkFormat(
-    Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> reader, Target row)
+public record SparkFormat(Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> reader)
     implements Serializable {
 
   private static final Map<String, String> CLASSES =
@@ -55,8 +50,17 @@ public record SparkFormat(
 
   /** Null for a table that needs none. Runs on the driver. */
   public static @Nullable SparkFormat of(
-      Supplier<SparkSession> spark, Site site, Source source, Target row, ZoneId zone) {
-    StructType schema = (StructType) type(row.declared());
+      Supplier<SparkSession> spark,
+      WorkerEnvironment environment,
+      Source source,
+      Target row,
+      ZoneId zone) {
+    if (fileFormat(source).isEmpty()) {
+      return null;
+    }
+    StructType schema = schema(source, row);
+    Configuration hadoop = new Configuration(environment.hadoop());
+    source.table().layout().serdeProperties().forEach(hadoop::set);
     return fileFormat(source)
         .map(
             format ->
@@ -67,8 +71,8 @@ public record SparkFormat(
                     schema,
                     JavaConverters.asScalaBuffer(new ArrayList<Filter>()),
                     options(source, zone),
-                    new Configuration(site.hadoop())))
-        .map(reader -> new SparkFormat(reader, row))
+                    hadoop))
+        .map(SparkFormat::new)
         .orElse(null);
   }
 
@@ -80,7 +84,7 @@ public record SparkFormat(
   }
 
   /** The table's options, which Spark keeps as SerDe properties. */
-  public static scala.collection.immutable.Map<String, String> options(Source source, ZoneId zone) {
+  public static CaseInsensitiveMap<String> options(Source source, ZoneId zone) {
     scala.collection.immutable.Map<String, String> options =
         new scala.collection.immutable.HashMap<>();
     options = options.updated("timezone", zone.getId());
@@ -90,12 +94,22 @@ public record SparkFormat(
     return CaseInsensitiveMap$.MODULE$.apply(options);
   }
 
-  SourceRows open(SourceFile file, Target columns, Coercion coercion) {
-    Function<InternalRow, InternalRow> convert =
-        InternalValues.row(
-            InternalValues.wanted(Match.of(row, stored(row), true), columns),
-            fields -> fields.stream().mapToInt(Match::ordinal).toArray(),
-            leaf -> leaf(leaf, coercion));
+  /** The data columns as Spark has recorded them, with their metadata, or else as declared. */
+  static StructType schema(Source source, Target row) {
+    String json = SparkSchema.json(source.table().properties());
+    if (source.provider() == null || json.isBlank()) {
+      return (StructType) type(row.declared());
+    }
+    StructType recorded = (StructType) DataType.fromJson(json);
+    return CharVarcharUtils.replaceCharVarcharWithStringInSchema(
+            new StructType(
+                row.children().stream()
+                    .map(column -> recorded.apply(column.name()))
+                    .toArray(StructField[]::new)))
+        .asNullable();
+  }
+
+  SourceRows open(SourceFile file) {
     scala.collection.Iterator<InternalRow> rows =
         reader.apply(
             new PartitionedFile(
@@ -110,7 +124,7 @@ public record SparkFormat(
     return new SourceRows() {
       @Override
       public @Nullable InternalRow next() {
-        return rows.hasNext() ? convert.apply(rows.next()) : null;
+        return rows.hasNext() ? rows.next() : null;
       }
 
       @Override
@@ -118,38 +132,6 @@ public record SparkFormat(
         // Spark's readers close at their last row, or else when the task ends.
       }
     };
-  }
-
-  private static Getter leaf(Match match, Coercion coercion) {
-    Function<Object, @Nullable Object> coerce = coercion.of(match.present(), match.target());
-    DataType type = type(match.target().declared());
-    return (from, ordinal) -> {
-      Object value = from.get(ordinal, type);
-      if (value instanceof Number number && Times.old(match.present(), number.longValue())) {
-        coercion.remark(
-            Code.LEGACY_CALENDAR,
-            match.target(),
-            "holds old dates, which Spark converts between calendars");
-      }
-      return coerce.apply(
-          value instanceof UTF8String text
-              ? text.getBytes()
-              : value instanceof Decimal decimal ? decimal.toJavaBigDecimal() : value);
-    };
-  }
-
-  private static Stored stored(Target target) {
-    Kind kind =
-        switch (target.type().typeId()) {
-          case INTEGER -> Kind.INT;
-          default -> Kind.valueOf(target.type().typeId().name());
-        };
-    Stored stored =
-        Stored.nested(
-            target.name(), kind, target.children().stream().map(SparkFormat::stored).toList());
-    return target.declared().kind() == HiveType.Kind.WALL_CLOCK
-        ? stored.with(Stored.Trait.WALL_CLOCK)
-        : stored;
   }
 
   /** The type that Spark gives a declared one. */

@@ -3,7 +3,7 @@ package dev.calve.jobs.source;
 import dev.calve.core.finding.Code;
 import dev.calve.core.request.Calendar;
 import dev.calve.core.request.Options;
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.problem.FileProblem;
 import dev.calve.jobs.schema.Target;
 import dev.calve.jobs.shape.Stored;
 import dev.calve.jobs.shape.Stored.Trait;
@@ -101,11 +101,11 @@ public final class Times {
 
   private static void noteJulian(Target column, Calendar calendar, Coercion coercion) {
     if (calendar == Calendar.AUTO) {
-      throw new Trouble(
+      throw new FileProblem(
               Code.UNKNOWN_CALENDAR,
               "column %s holds very old dates, and the file does not say in which calendar"
                   .formatted(column.path()))
-          .refusal();
+          .rejection();
     }
     coercion.remark(Code.LEGACY_CALENDAR, column, "holds old dates in the Julian calendar");
   }
@@ -123,11 +123,11 @@ public final class Times {
       return null;
     }
     if (options.sourceZone() == null) {
-      throw new Trouble(
+      throw new FileProblem(
               Code.WRITER_ZONE,
               "Hive shows column %s in its writer's zone %s, and Spark in its own"
                   .formatted(target.path(), writer))
-          .refusal();
+          .rejection();
     }
     return writer;
   }

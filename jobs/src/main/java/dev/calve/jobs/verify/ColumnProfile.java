@@ -81,7 +81,8 @@ final class ColumnProfile {
     }
   }
 
-  List<Witness> witnesses() {
+  /** In a referenced file, a footer that hides a NaN hides it from Spark's filters today too. */
+  List<Witness> witnesses(boolean rewritten) {
     List<Witness> witnesses = new ArrayList<>();
     equalTo("least", least).ifPresent(witnesses::add);
     equalTo("most", most).ifPresent(witnesses::add);
@@ -90,6 +91,14 @@ final class ColumnProfile {
     }
     if (firstNan >= 0) {
       witnesses.add(new Witness("NaN", firstNan, field.fieldId(), Expressions.isNaN(name)));
+    }
+    if (firstNan >= 0 && rewritten) {
+      witnesses.add(
+          new Witness(
+              "above all",
+              firstNan,
+              field.fieldId(),
+              Expressions.greaterThan(name, most == null ? 0 : most.value())));
     }
     return witnesses;
   }
@@ -103,6 +112,10 @@ final class ColumnProfile {
     if (wholeFile && values != null && values != rows && route.size() == 1) {
       return Optional.of(
           "column %s has %d values, but the manifest says %d".formatted(name, rows, values));
+    }
+    if (nans > 0 && figure(file.upperBounds()) != null) {
+      return Optional.of(
+          "column %s holds NaN, which its upper bound hides from filters".formatted(name));
     }
     // Iceberg's own writers leave a null parent out of a nested field's counts.
     return miscounted(

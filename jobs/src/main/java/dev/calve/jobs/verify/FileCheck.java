@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.calve.core.finding.Code;
 import dev.calve.core.request.VerifyLevel;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.Refusal;
-import dev.calve.jobs.Tally;
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.inspect.Inspected;
+import dev.calve.jobs.inspect.Inspector;
+import dev.calve.jobs.problem.FileProblem;
+import dev.calve.jobs.problem.FileRejectedException;
+import dev.calve.jobs.problem.ProblemCounts;
+import dev.calve.jobs.rewrite.NanBounds;
 import dev.calve.jobs.shape.Footer;
 import dev.calve.jobs.shape.Shape;
+import dev.calve.jobs.source.ConversionContext;
 import dev.calve.jobs.verify.FileComparison.Depth;
 import dev.calve.jobs.verify.Verification.Outcome;
 import dev.calve.jobs.verify.Verification.Scope;
@@ -29,9 +32,10 @@ import org.jspecify.annotations.Nullable;
  * Sets what the inventory says of one file against what the manifests say, and compares its content
  * if that is called for.
  *
- * @param samples the data files that stand for their shapes
+ * @param samples the files that stand for their shapes
  */
-record FileCheck(Conversion conversion, IcebergReader reader, Set<String> samples, Scope scope)
+record FileCheck(
+    ConversionContext conversion, IcebergReader reader, Set<String> samples, Scope scope)
     implements Serializable {
 
   /** An entry of the inventory, or one of a manifest. */
@@ -70,35 +74,83 @@ record FileCheck(Conversion conversion, IcebergReader reader, Set<String> sample
     if (unaccounted.isPresent()) {
       return Outcome.fault(Code.VERIFICATION_FAILED, source.location(), unaccounted.get());
     }
-    Outcome counted = new Outcome(1, entry.rows(), Compared.NOTHING, new Tally(), Map.of());
-    boolean sample = entry.target() != null && samples.contains(entry.target());
-    if (entry.target() == null || !scope.covers(entry) || !(sample || full())) {
-      return counted;
-    }
-    Depth depth = !full() ? Depth.SAMPLE : sample ? Depth.THOROUGH : Depth.EVERY_ROW;
+    Outcome counted = new Outcome(1, entry.rows(), Compared.NOTHING, new ProblemCounts(), Map.of());
+    boolean sample = samples.contains(entry.target() == null ? source.location() : entry.target());
     try {
+      if (scope == Scope.ALL_FILES) {
+        sample |= doubtful(entry, pair);
+      }
+      if (!scope.covers(entry) || !(sample || full())) {
+        return counted;
+      }
+      if (entry.target() == null) {
+        requireEmpty(source);
+        return counted;
+      }
+      Depth depth = !full() ? Depth.SAMPLE : sample ? Depth.THOROUGH : Depth.EVERY_ROW;
       Compared compared =
           new FileComparison(conversion, reader)
               .compare(source, shape(source), requireNonNull(pair.files().get(0).whole()), depth);
-      return new Outcome(1, entry.rows(), compared, new Tally(), Map.of());
-    } catch (Refusal refusal) {
-      Trouble trouble = refusal.trouble();
+      return new Outcome(1, entry.rows(), compared, new ProblemCounts(), Map.of());
+    } catch (FileRejectedException rejection) {
+      FileProblem problem = rejection.problem();
       Outcome failed =
           Outcome.fault(
-              trouble.mendable() ? Code.VERIFICATION_FAILED : trouble.code(),
+              problem.fixedByRewrite() ? Code.VERIFICATION_FAILED : problem.code(),
               source.location(),
-              trouble.cause());
-      return trouble.mendable() && !entry.rewritten()
-          ? new Outcome(0, 0, Compared.NOTHING, failed.faults(), Map.of(entry.shape(), trouble))
+              problem.cause());
+      return problem.fixedByRewrite() && entry.target() != null && !entry.rewritten()
+          ? new Outcome(0, 0, Compared.NOTHING, failed.faults(), Map.of(entry.shape(), problem))
           : failed;
+    }
+  }
+
+  /**
+   * An earlier release may have referenced a file that today's rules would not, so each is
+   * inspected again.
+   */
+  private boolean doubtful(InventoryEntry entry, Pair pair) {
+    if (entry.target() == null) {
+      return false;
+    }
+    if (!NanBounds.hiding(requireNonNull(pair.files().get(0).whole())).isEmpty()) {
+      throw new FileProblem(
+              Code.READS_DIFFERENTLY, "it holds NaN, which its metrics hide from filters")
+          .rejection();
+    }
+    Inspected now =
+        new Inspector(conversion, code -> true).inspect(entry.file(), false).orElse(null);
+    if (now == null) {
+      return true;
+    }
+    FileProblem problem = now.problem();
+    if (problem != null
+        && (!problem.fixedByRewrite()
+            || (problem.code() == Code.WRONG_STATISTICS && !entry.rewritten()))) {
+      throw problem.rejection();
+    }
+    for (FileProblem remark : now.remarks()) {
+      if (remark.code() == Code.ENGINES_DISAGREE
+          && !conversion.options().accept().contains(remark.code())) {
+        throw remark.rejection();
+      }
+    }
+    return problem != null && !entry.rewritten();
+  }
+
+  private void requireEmpty(SourceFile source) {
+    try {
+      new FileComparison(conversion, reader).requireEmpty(source, shape(source));
+    } catch (IOException e) {
+      throw FileProblem.reading(source, conversion.storage(), e).rejection();
     }
   }
 
   private Shape shape(SourceFile source) {
     try {
-      return Footer.read(conversion, source).shape();
+      return Footer.read(conversion.environment(), conversion.source(), source).shape();
     } catch (IOException | RuntimeException e) {
-      throw Trouble.reading(source, conversion.storage(), e).refusal();
+      throw FileProblem.reading(source, conversion.storage(), e).rejection();
     }
   }
 

@@ -1,12 +1,13 @@
 package dev.calve.jobs.verify;
 
 import dev.calve.core.finding.Code;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.Refusal;
-import dev.calve.jobs.SourceChanged;
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.problem.FileChangedException;
+import dev.calve.jobs.problem.FileProblem;
+import dev.calve.jobs.problem.FileRejectedException;
 import dev.calve.jobs.shape.Shape;
 import dev.calve.jobs.source.CheckedRows;
+import dev.calve.jobs.source.ConversionContext;
+import dev.calve.jobs.source.EngineRows;
 import dev.calve.storage.source.SourceFile;
 import java.io.IOException;
 import java.io.Serializable;
@@ -14,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
@@ -23,14 +25,16 @@ import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.spark.SparkUtil;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a source file as Hive does and its data file as Iceberg does, side by side, and compares
- * every value. A difference is a {@link Refusal} with the code {@code READS_DIFFERENTLY}.
+ * Reads a source file as its engine does and its data file as Iceberg does, side by side, and
+ * compares every value. A difference is a {@link FileRejectedException} with the code {@code
+ * READS_DIFFERENTLY}.
  */
 public final class FileComparison {
   /** How deep a comparison goes. */
@@ -44,7 +48,7 @@ public final class FileComparison {
     public static final Depth EVERY_ROW = new Depth(Long.MAX_VALUE, 2);
   }
 
-  private final Conversion conversion;
+  private final ConversionContext conversion;
   private final IcebergReader iceberg;
   private final List<Types.NestedField> dataColumns;
   private final Schema primitives;
@@ -54,7 +58,7 @@ public final class FileComparison {
    */
   private final Schema lastColumn;
 
-  public FileComparison(Conversion conversion, IcebergReader iceberg) {
+  public FileComparison(ConversionContext conversion, IcebergReader iceberg) {
     this.conversion = conversion;
     this.iceberg = iceberg;
     this.dataColumns = conversion.target().row().type().asStructType().fields();
@@ -69,11 +73,52 @@ public final class FileComparison {
   public Compared compare(SourceFile source, Shape shape, DataFile file, Depth depth) {
     try {
       return read(source, shape, file, depth);
-    } catch (Refusal | SourceChanged e) {
+    } catch (FileRejectedException | FileChangedException e) {
       throw e;
     } catch (Exception | LinkageError | AssertionError e) {
       throw differs(
-          "Iceberg cannot read it: " + Trouble.reading(source, conversion.storage(), e).cause());
+          "Iceberg cannot read it: "
+              + FileProblem.reading(source, conversion.storage(), e).cause());
+    }
+  }
+
+  /** Before a file is rewritten: whether the reader for that begins with the engine's rows. */
+  public void compareReaders(SourceFile source, Shape shape, long rows) throws IOException {
+    try (CheckedRows own = CheckedRows.open(conversion, source, shape, remark -> {});
+        EngineRows engine = EngineRows.open(conversion, source, shape)) {
+      for (long position = 1; position <= rows; position++) {
+        InternalRow copied = own.next();
+        InternalRow shown = engine.next();
+        if (copied == null || shown == null) {
+          return;
+        }
+        for (int i = 0; i < dataColumns.size(); i++) {
+          Type type = dataColumns.get(i).type();
+          Object expected = Values.plain(shown, i, type);
+          Object actual = Values.plain(copied, i, type);
+          if (!Objects.equals(expected, actual)) {
+            throw new FileProblem(
+                    Code.UNREADABLE_VALUE,
+                    "readers differ on column %s of row %d: %s shows %s, and a rewrite would hold %s"
+                        .formatted(
+                            dataColumns.get(i).name(),
+                            position,
+                            engine.reader(),
+                            Values.show(expected, type),
+                            Values.show(actual, type)))
+                .rejection();
+          }
+        }
+      }
+    }
+  }
+
+  /** A file that gave no rows must give the engine none. */
+  void requireEmpty(SourceFile source, Shape shape) throws IOException {
+    try (EngineRows engine = EngineRows.open(conversion, source, shape)) {
+      if (engine.next() != null) {
+        throw differs(engine.reader() + " reads rows in it, and the result has none");
+      }
     }
   }
 
@@ -85,7 +130,8 @@ public final class FileComparison {
     long position = 0;
     long checksum = 0;
     boolean whole = false;
-    try (CheckedRows hive = CheckedRows.open(conversion, source, shape, remark -> {});
+    String reader;
+    try (EngineRows hive = EngineRows.open(conversion, source, shape);
         CloseableIterable<InternalRow> plain =
             iceberg.rows(file, iceberg.schema(), Expressions.alwaysTrue());
         CloseableIterable<InternalRow> alone =
@@ -113,6 +159,7 @@ public final class FileComparison {
         }
         checksum += Values.hash(expected);
       }
+      reader = hive.reader();
       if (whole && (rows.hasNext() || vectors.hasNext() || position != file.recordCount())) {
         throw differs(
             "Hive reads %d rows, and Iceberg another number (the manifest says %d)"
@@ -128,12 +175,16 @@ public final class FileComparison {
     FilteredReads filtered = new FilteredReads(iceberg, file);
     Optional<Expression> miss =
         filtered.miss(
-            profiles.stream().flatMap(profile -> profile.witnesses().stream()).toList(),
+            profiles.stream()
+                .flatMap(
+                    profile ->
+                        profile.witnesses(!file.location().equals(source.location())).stream())
+                .toList(),
             depth.filteredReads());
     if (miss.isPresent()) {
       throw differs("Iceberg skips a row that matches the filter " + miss.get());
     }
-    return new Compared(1, position, filtered.reads(), checksum);
+    return new Compared(1, position, filtered.reads(), checksum, Set.of(reader));
   }
 
   /** The partition's values, taken anew from the catalog's text. */
@@ -176,7 +227,7 @@ public final class FileComparison {
     }
   }
 
-  private static Refusal differs(String cause) {
-    return new Trouble(Code.READS_DIFFERENTLY, cause).refusal();
+  private static FileRejectedException differs(String cause) {
+    return new FileProblem(Code.READS_DIFFERENTLY, cause).rejection();
   }
 }

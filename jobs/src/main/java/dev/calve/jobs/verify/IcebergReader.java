@@ -1,6 +1,6 @@
 package dev.calve.jobs.verify;
 
-import dev.calve.jobs.Site;
+import dev.calve.jobs.runtime.WorkerEnvironment;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,7 +20,8 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a data file with Iceberg's Spark readers, set up as a scan of the table sets them up. */
-public record IcebergReader(Site site, Schema schema, PartitionSpec spec, NameMapping mapping)
+public record IcebergReader(
+    WorkerEnvironment environment, Schema schema, PartitionSpec spec, NameMapping mapping)
     implements Serializable {
 
   CloseableIterable<InternalRow> rows(DataFile file, Schema projection, Expression filter) {
@@ -56,7 +57,7 @@ public record IcebergReader(Site site, Schema schema, PartitionSpec spec, NameMa
         FormatModelRegistry.readBuilder(
             file.format(),
             model,
-            site.storage().io().newInputFile(file.location(), file.fileSizeInBytes()));
+            environment.storage().io().newInputFile(file.location(), file.fileSizeInBytes()));
     return builder
         .project(projection)
         .idToConstant(constants)

@@ -1,16 +1,16 @@
 package dev.calve.jobs.verify;
 
 import dev.calve.core.finding.Code;
-import dev.calve.core.job.Mirror;
+import dev.calve.core.job.StagedMetadata;
 import dev.calve.core.status.Evidence;
-import dev.calve.jobs.Conversion;
-import dev.calve.jobs.Site;
-import dev.calve.jobs.Tally;
-import dev.calve.jobs.Trouble;
+import dev.calve.jobs.problem.FileProblem;
+import dev.calve.jobs.problem.ProblemCounts;
+import dev.calve.jobs.runtime.Execution;
+import dev.calve.jobs.runtime.ParallelCollection;
+import dev.calve.jobs.runtime.WorkerEnvironment;
 import dev.calve.jobs.schema.PartitionValues;
 import dev.calve.jobs.schema.TargetSchema;
-import dev.calve.jobs.spread.Spread;
-import dev.calve.jobs.spread.Tasks;
+import dev.calve.jobs.source.ConversionContext;
 import dev.calve.jobs.verify.FileCheck.Claim;
 import dev.calve.storage.source.InventoryEntry;
 import dev.calve.storage.source.InventoryPages;
@@ -24,6 +24,7 @@ import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -55,18 +56,23 @@ public final class Verification {
    * @param misread the shapes whose referenced files Iceberg misread, which a rewrite would mend
    */
   public record Outcome(
-      long files, long rows, Compared compared, Tally faults, Map<String, Trouble> misread)
+      long files,
+      long rows,
+      Compared compared,
+      ProblemCounts faults,
+      Map<String, FileProblem> misread)
       implements Serializable {
-    static final Outcome NOTHING = new Outcome(0, 0, Compared.NOTHING, new Tally(), Map.of());
+    static final Outcome NOTHING =
+        new Outcome(0, 0, Compared.NOTHING, new ProblemCounts(), Map.of());
 
     static Outcome fault(Code code, String location, String cause) {
-      Tally faults = new Tally();
-      faults.add(code, Tally.Group.of(location, 0, cause));
+      ProblemCounts faults = new ProblemCounts();
+      faults.add(code, ProblemCounts.Group.of(location, 0, cause));
       return new Outcome(0, 0, Compared.NOTHING, faults, Map.of());
     }
 
     Outcome plus(Outcome other) {
-      Map<String, Trouble> both = new HashMap<>(misread);
+      Map<String, FileProblem> both = new HashMap<>(misread);
       both.putAll(other.misread);
       return new Outcome(
           files + other.files,
@@ -95,64 +101,65 @@ public final class Verification {
 
   private record Sample(UUID identity, String target) implements Serializable {}
 
-  private final Tasks tasks;
-  private final Conversion conversion;
+  private final Execution execution;
+  private final ConversionContext conversion;
   private long shapes;
 
-  public Verification(Tasks tasks, Conversion conversion) {
-    this.tasks = tasks;
+  public Verification(Execution execution, ConversionContext conversion) {
+    this.execution = execution;
     this.conversion = conversion;
   }
 
-  public Outcome run(Mirror mirror, Scope scope) {
-    Site site = conversion.site();
-    TableMetadata metadata = TableMetadataParser.read(site.storage().io(), mirror.metadata());
-    Snapshot snapshot = metadata.snapshot(mirror.snapshotId());
+  public Outcome run(StagedMetadata staged, Scope scope) {
+    WorkerEnvironment environment = conversion.environment();
+    TableMetadata metadata =
+        TableMetadataParser.read(environment.storage().io(), staged.metadata());
+    Snapshot snapshot = metadata.snapshot(staged.snapshotId());
     TargetSchema target = conversion.target();
     if (snapshot == null
         || !metadata.schema().asStruct().equals(target.schema().asStruct())
         || !metadata.spec().compatibleWith(target.spec())
-        || !snapshot.deleteManifests(site.storage().io()).isEmpty()) {
+        || !snapshot.deleteManifests(environment.storage().io()).isEmpty()) {
       return Outcome.fault(
           Code.VERIFICATION_FAILED,
-          mirror.metadata(),
+          staged.metadata(),
           "its snapshot, schema or partitioning is not the one that was planned");
     }
     IcebergReader reader =
         new IcebergReader(
-            site,
+            environment,
             metadata.schema(),
             metadata.spec(),
             NameMappingParser.fromJson(
                 metadata.property(TableProperties.DEFAULT_NAME_MAPPING, "[]")));
-    Spread<InventoryEntry> inventory =
-        tasks
-            .each(mirror.inventory())
-            .flatMap(page -> InventoryPages.read(site.storage(), page).iterator());
+    ParallelCollection<InventoryEntry> inventory =
+        execution
+            .each(staged.inventory())
+            .flatMap(page -> InventoryPages.read(environment.storage(), page).iterator());
     FileCheck check = new FileCheck(conversion, reader, samples(inventory, scope), scope);
 
-    List<ManifestFile> manifests = snapshot.dataManifests(site.storage().io());
+    List<ManifestFile> manifests = snapshot.dataManifests(environment.storage().io());
     long listed =
         manifests.stream()
             .mapToLong(
                 manifest -> (long) manifest.addedFilesCount() + manifest.existingFilesCount())
             .sum();
-    Spread<Claim> files =
-        tasks.each(manifests).flatMap(manifest -> entries(check, manifest).iterator());
-    Tasks.Counter done = tasks.step("verifying", listed);
+    ParallelCollection<Claim> files =
+        execution.each(manifests).flatMap(manifest -> entries(check, manifest).iterator());
+    Execution.Counter done = execution.step("verifying", listed);
     return inventory
         .map(entry -> new Claim(entry, null))
         .union(files)
         .grouped(
             Claim::key,
             check.full()
-                ? tasks.partsFor(listed, 1, COMPARED_PER_TASK)
-                : tasks.partsFor(listed, 2, FILES_PER_TASK))
+                ? execution.partsFor(listed, 1, COMPARED_PER_TASK)
+                : execution.partsFor(listed, 2, FILES_PER_TASK))
         .sum(byFile -> checkAll(check, byFile, done), Outcome.NOTHING, Outcome::plus);
   }
 
   private static Outcome checkAll(
-      FileCheck check, Iterator<List<Claim>> byFile, Tasks.Counter done) {
+      FileCheck check, Iterator<List<Claim>> byFile, Execution.Counter done) {
     PartitionValues values = check.conversion().partitionValues();
     Map<List<String>, List<@Nullable Object>> partitions = new HashMap<>();
     Outcome sum = Outcome.NOTHING;
@@ -181,23 +188,29 @@ public final class Verification {
         compared.files(),
         compared.rows(),
         compared.filteredReads(),
-        HexFormat.of().toHexDigits(compared.checksum()));
+        HexFormat.of().toHexDigits(compared.checksum()),
+        compared.readers().stream().sorted().toList());
   }
 
   /**
    * Identities are hashes, so the least of each shape are a fair sample, and the same in every run.
    */
-  private Set<String> samples(Spread<InventoryEntry> inventory, Scope scope) {
+  private Set<String> samples(ParallelCollection<InventoryEntry> inventory, Scope scope) {
     Map<String, List<Sample>> byShape =
         inventory.<Map<String, List<Sample>>>sum(
             entries -> {
               Map<String, List<Sample>> least = new HashMap<>();
               entries.forEachRemaining(
                   entry -> {
-                    if (entry.target() != null && scope.covers(entry)) {
+                    // A file without rows has a shape only where it has no footer to say so.
+                    if (!entry.shape().isEmpty() && scope.covers(entry)) {
                       least.merge(
-                          entry.shape() + entry.rewritten(),
-                          List.of(new Sample(entry.file().identity(), entry.target())),
+                          entry.shape() + (entry.target() == null ? "empty" : entry.rewritten()),
+                          List.of(
+                              new Sample(
+                                  entry.file().identity(),
+                                  Objects.requireNonNullElse(
+                                      entry.target(), entry.file().location()))),
                           Verification::least);
                     }
                   });
@@ -234,7 +247,11 @@ public final class Verification {
               files.add(
                   new Claim(
                       null,
-                      Listed.of(file, check.full() || check.samples().contains(file.location())))));
+                      Listed.of(
+                          file,
+                          check.full()
+                              || check.scope() == Scope.ALL_FILES
+                              || check.samples().contains(file.location())))));
     }
     return files;
   }

@@ -3,7 +3,8 @@ package dev.calve.jobs.worker;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.calve.core.Json;
 import dev.calve.core.job.Mailbox;
-import dev.calve.jobs.Site;
+import dev.calve.core.job.Retries;
+import dev.calve.jobs.runtime.WorkerEnvironment;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.ZoneOffset;
@@ -43,7 +44,10 @@ public final class Worker {
       exitWithParent();
     }
     try (JavaSparkContext spark = new JavaSparkContext(sparkConf)) {
-      new MailboxServer(spark, new Site(conf), new Mailbox(args[0])).serve();
+      WorkerEnvironment environment = new WorkerEnvironment(conf);
+      new MailboxServer(
+              spark, environment, environment.storage(), new Mailbox(args[0]), Retries.DEFAULT)
+          .serve();
     }
   }
 

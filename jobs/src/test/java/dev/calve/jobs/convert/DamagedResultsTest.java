@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.calve.core.finding.Code;
 import dev.calve.core.job.ConvertJob;
-import dev.calve.core.job.Mirror;
+import dev.calve.core.job.StagedMetadata;
 import dev.calve.core.job.VerifyJob;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.VerifyLevel;
@@ -64,7 +64,7 @@ class DamagedResultsTest {
     ConvertJob.Result result =
         table.convert(Warehouse.options(true, VerifyLevel.SAMPLE), damage.on(4));
 
-    assertThat(result.mirror()).isNull();
+    assertThat(result.staged()).isNull();
     assertThat(result.findings())
         .anyMatch(
             finding ->
@@ -88,7 +88,7 @@ class DamagedResultsTest {
     ConvertJob.Result result =
         table.convert(Warehouse.options(false, VerifyLevel.FULL), damage.on(victim));
 
-    assertThat(result.mirror()).as("%s of p=%d", damage, victim).isNull();
+    assertThat(result.staged()).as("%s of p=%d", damage, victim).isNull();
     assertThat(Warehouse.blockers(result.findings()))
         .containsAnyOf(Code.VERIFICATION_FAILED, Code.READS_DIFFERENTLY);
   }
@@ -96,11 +96,11 @@ class DamagedResultsTest {
   @Test
   void verifyingAgainCatchesSwappedColumns() throws IOException {
     Options options = Warehouse.options(false, VerifyLevel.SAMPLE);
-    Mirror mirror = table.convert(options, Safeguards.ALL).mirror();
-    VerifyJob again = new VerifyJob(table.table(), options, false, mirror, PARTITIONS);
+    StagedMetadata staged = table.convert(options, Safeguards.ALL).staged();
+    VerifyJob again = new VerifyJob(table.table(), options, false, staged, PARTITIONS);
     assertThat(Reverifier.run(Warehouse.job(), again).findings()).isEmpty();
 
-    Path metadata = Path.of(mirror.metadata().substring("file:".length()));
+    Path metadata = Path.of(staged.metadata().substring("file:".length()));
     Files.writeString(
         metadata,
         Files.readString(metadata)

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.calve.core.job.ConvertJob;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.VerifyLevel;
-import dev.calve.jobs.Site;
 import dev.calve.jobs.Warehouse;
+import dev.calve.jobs.runtime.WorkerEnvironment;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -21,10 +21,12 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.util.Progressable;
 import org.apache.iceberg.TableMetadataParser;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A job whose storage fails at any write gives no result, and does no harm to its repetition. */
+@Tag("external")
 class FailedWritesTest {
   private static final AtomicInteger LEFT = new AtomicInteger();
 
@@ -108,7 +110,8 @@ class FailedWritesTest {
       Files.writeString(
           Files.createDirectories(table.partition("p=" + p, p)).resolve("rows"), p + "\n");
     }
-    Site site = new Site(Map.of("fs.faulty.impl", Faulty.class.getName()));
+    WorkerEnvironment environment =
+        new WorkerEnvironment(Map.of("fs.faulty.impl", Faulty.class.getName()));
     Options options = Warehouse.options(true, VerifyLevel.FULL);
     int point = 0;
     for (boolean fired = true; fired; point++) {
@@ -117,7 +120,7 @@ class FailedWritesTest {
       Throwable failure =
           catchThrowable(
               () ->
-                  assertThat(table.convert(site, home, options, Safeguards.ALL).mirror())
+                  assertThat(table.convert(environment, home, options, Safeguards.ALL).staged())
                       .isNotNull());
       fired = LEFT.get() < 0;
       if (fired) {
@@ -125,11 +128,11 @@ class FailedWritesTest {
       }
 
       LEFT.set(Integer.MAX_VALUE);
-      ConvertJob.Result again = table.convert(site, home, options, Safeguards.ALL);
+      ConvertJob.Result again = table.convert(environment, home, options, Safeguards.ALL);
 
       assertThat(again.evidence().rowsCompared()).as("after point %d", point).isEqualTo(2);
       assertThat(
-              TableMetadataParser.read(site.storage().io(), again.mirror().metadata())
+              TableMetadataParser.read(environment.storage().io(), again.staged().metadata())
                   .currentSnapshot()
                   .summary())
           .containsEntry("total-records", "2");

@@ -23,6 +23,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Whatever the schema, the values, the format and the partitioning, the result holds the rows that
  * were written.
  */
+@Tag("external")
 class RandomTablesTest {
   private static final List<String> FORMATS =
       List.of("parquet", "orc", "avro", "parquet", "orc", "json");
@@ -58,13 +60,7 @@ class RandomTablesTest {
     StructType all = columns.merge(keys, true);
     Warehouse table = new Warehouse(folder, format, ddl(columns), ddl(keys));
     if (!format.equals("parquet") && !format.equals("orc")) {
-      table
-          .property("spark.sql.sources.provider", format)
-          .property("spark.sql.sources.schema", all.json())
-          .property("spark.sql.partitionProvider", "catalog");
-      for (int key = 0; key < keys.size(); key++) {
-        table.property("spark.sql.sources.schema.partCol." + key, keys.fieldNames()[key]);
-      }
+      table.dataSource(format, all);
     }
 
     List<Row> written = new ArrayList<>();
@@ -126,14 +122,14 @@ class RandomTablesTest {
   }
 
   /** In lower case, as a metastore keeps it. */
-  private static String ddl(StructType struct) {
+  static String ddl(StructType struct) {
     return Arrays.stream(struct.fields())
         .map(f -> f.name() + ":" + f.dataType().catalogString())
         .collect(Collectors.joining(","))
         .toLowerCase(Locale.ROOT);
   }
 
-  private static String text(Object value) {
+  static String text(Object value) {
     return value == null ? Partition.NULL_VALUE : value.toString();
   }
 }

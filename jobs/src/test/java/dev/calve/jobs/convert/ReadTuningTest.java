@@ -40,13 +40,13 @@ class ReadTuningTest {
 
     ConvertJob.Result result =
         source.convert(
-            Warehouse.SITE,
+            Warehouse.ENVIRONMENT,
             "file:" + folder.resolve("own"),
             Warehouse.options(false, VerifyLevel.SAMPLE),
             Safeguards.ALL);
 
     try (CloseableIterable<CombinedScanTask> tasks =
-        FrozenTable.open(Warehouse.SITE, result.mirror().metadata())
+        FrozenTable.open(Warehouse.ENVIRONMENT, result.staged().metadata())
             .newScan()
             .option(TableProperties.SPLIT_SIZE, Long.toString(LEAST_SPLIT))
             .planTasks()) {

@@ -154,7 +154,7 @@ class RulesTest {
         .allMatch(row -> row.contains(expected));
 
     ConvertJob.Result unguarded = table.convert(trap.options(false), new Without(cause));
-    if (unguarded.mirror() == null) {
+    if (unguarded.staged() == null) {
       assertThat(Warehouse.blockers(unguarded.findings()))
           .containsAnyOf(Code.READS_DIFFERENTLY, Code.VERIFICATION_FAILED);
     } else {

@@ -66,7 +66,7 @@ class SerDeTablesTest {
     ConvertJob.Result result =
         table.convert(Warehouse.options(true, VerifyLevel.SAMPLE), Safeguards.ALL);
 
-    assertThat(result.mirror()).isNull();
+    assertThat(result.staged()).isNull();
     assertThat(result.findings())
         .anyMatch(
             finding ->

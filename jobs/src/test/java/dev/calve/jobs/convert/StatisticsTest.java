@@ -47,10 +47,10 @@ class StatisticsTest {
 
     Table table =
         FrozenTable.open(
-            Warehouse.SITE,
+            Warehouse.ENVIRONMENT,
             source
                 .convert(Warehouse.options(false, VerifyLevel.FULL), Safeguards.ALL)
-                .mirror()
+                .staged()
                 .metadata());
 
     try (CloseableIterable<FileScanTask> tasks = table.newScan().includeColumnStats().planFiles()) {

@@ -52,6 +52,7 @@ public final class Demo {
     Screen.line("Dashboard  " + stage.service().url());
     Conversion.show(stage);
     Evolution.show(stage);
+    Waves.show(stage);
     Screen.step("All is verified.");
     if (stay) {
       stay(stage);

@@ -1,13 +1,6 @@
 package dev.calve.sandbox.demo;
 
-import dev.calve.sandbox.process.Child;
-import dev.calve.sandbox.product.Launcher;
 import dev.calve.sandbox.spark.Rows;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -20,17 +13,28 @@ final class Evolution {
   private static final String QUERY =
       "SELECT count(*) AS clicks, sum(user_id) AS checksum FROM " + TABLE + " WHERE " + HOUR;
 
+  private static final String DAILY_JOB = "daily-job.sql";
+  private static final String DAYS =
+      "SELECT dt, count(*) AS clicks FROM " + TABLE + " GROUP BY dt ORDER BY dt";
+
   private Evolution() {}
 
   static void show(Stage stage) {
     Screen.step(TABLE + " arrives, with a partition for each day: two quiet ones and a busy one");
     stage.runScript("clicks.sql");
+    Screen.line("A daily job writes the busy day into the Hive table:");
+    Screen.line(Stage.resource(DAILY_JOB));
+    stage.runScript(DAILY_JOB);
     stage.statuses().await(Map.of(TABLE, "converted"), stage::publishEvents);
+
+    rerunDailyJob(stage, "Iceberg");
 
     Screen.step("Two more busy days are written through Iceberg, and their event follows");
     stage.runScript("busy-days.sql");
     Rows before = stage.spark().sql(QUERY);
     stage.statuses().awaitEvolution(TABLE, stage::publishEvents);
+
+    rerunDailyJob(stage, "hours");
 
     Screen.step("Spark asks for one hour");
     Screen.line(QUERY);
@@ -41,23 +45,19 @@ final class Evolution {
     }
 
     Screen.step("calve explain " + TABLE + " --where \"" + HOUR + "\"");
-    Screen.line(explain(stage));
+    Screen.line(stage.calve("explain", TABLE, "--where", HOUR, "--server", stage.service().url()));
   }
 
-  private static String explain(Stage stage) {
-    Path log = stage.folder().resolve("explain.log");
-    ProcessBuilder command =
-        Launcher.calve(
-            List.of("explain", TABLE, "--where", HOUR, "--server", stage.service().url()));
-    try (Child child = Child.startPiped("calve explain", command, log)) {
-      String printed =
-          new String(child.process().getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-      if (child.process().onExit().join().exitValue() != 0) {
-        throw child.failure("failed");
-      }
-      return printed;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /** Without the extension, the job would wipe the other days. */
+  private static void rerunDailyJob(Stage stage, String layout) {
+    Screen.step("The daily job runs again, unchanged, on " + layout);
+    Rows before = stage.spark().sql(DAYS);
+    stage.runScript(DAILY_JOB);
+    Rows after = stage.spark().sql(DAYS);
+    Screen.rows(after);
+    if (!after.values().equals(before.values())) {
+      throw new IllegalStateException("The daily job lost or doubled rows.");
     }
+    Screen.line("It replaced its own day, and no other.");
   }
 }

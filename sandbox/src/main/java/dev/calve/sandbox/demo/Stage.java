@@ -6,6 +6,7 @@ import dev.calve.sandbox.kafka.Kafka;
 import dev.calve.sandbox.metastore.Metastore;
 import dev.calve.sandbox.process.Child;
 import dev.calve.sandbox.process.Folders;
+import dev.calve.sandbox.product.Launcher;
 import dev.calve.sandbox.product.Service;
 import dev.calve.sandbox.spark.Session;
 import dev.calve.sandbox.spark.StockSpark;
@@ -42,13 +43,16 @@ final class Stage {
     CompletableFuture<Kafka> starting =
         CompletableFuture.supplyAsync(() -> Kafka.start(folder.resolve("kafka")));
     metastore = Metastore.in(folder.resolve("metastore")).notifications().start();
-    spark = StockSpark.in(folder.resolve("spark"), metastore).start();
+    spark =
+        StockSpark.in(folder.resolve("spark"), metastore)
+            .defaults(calve("spark-defaults", "--catalog", metastore.uri()))
+            .start();
     kafka = starting.join();
     Folders.write(policy(), resource("policy.yaml"));
     service =
         Service.start(
             folder.resolve("service"),
-            Map.of(),
+            Map.of("CALVE_ASSESS_PER_MINUTE", "600"),
             "--catalog",
             metastore.uri(),
             "--kafka",
@@ -57,6 +61,22 @@ final class Stage {
             policy().toString());
     service.awaitFirstSweep();
     statuses = new StatusFeed(kafka.read("calve.status"), service);
+  }
+
+  /** Runs a calve command, and returns what it printed. */
+  String calve(String... arguments) {
+    Path log = folder.resolve(arguments[0] + ".log");
+    ProcessBuilder command = Launcher.calve(List.of(arguments));
+    try (Child child = Child.startPiped("calve " + arguments[0], command, log)) {
+      String printed =
+          new String(child.process().getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+      if (child.process().onExit().join().exitValue() != 0) {
+        throw child.failure("failed");
+      }
+      return printed;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Runs a script of the demo's in Spark. */
@@ -70,7 +90,13 @@ final class Stage {
 
   /** Sends the metastore's new notifications to Kafka, and returns how many there were. */
   int publishEvents() {
-    List<String> events = metastore.events();
+    List<String> events;
+    synchronized (this) {
+      if (closing) {
+        return 0;
+      }
+      events = metastore.events();
+    }
     List<String> fresh = events.subList(published, events.size());
     if (!fresh.isEmpty()) {
       kafka.publish("calve.events", fresh.toArray(String[]::new));
@@ -128,7 +154,10 @@ final class Stage {
     closing = true;
     Child.closeAll();
     if (!keep) {
-      Folders.delete(folder);
+      // Asking for events writes a file there.
+      synchronized (this) {
+        Folders.delete(folder);
+      }
     }
   }
 }

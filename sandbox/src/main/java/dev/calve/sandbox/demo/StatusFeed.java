@@ -39,7 +39,7 @@ final class StatusFeed {
       }
       if (!phase(table).equals(before)) {
         Screen.line(
-            "%-16s %-11s %s"
+            "%-20s %-11s %s"
                 .formatted(table, phase(table), status.path("summary").asText())
                 .stripTrailing());
       }
@@ -84,6 +84,10 @@ final class StatusFeed {
               return evolving.contains(table) || Set.of("blocked", "failed").contains(phase(table));
             });
     await(Map.of(table, "converted"), meanwhile);
+  }
+
+  int count() {
+    return latest.size();
   }
 
   JsonNode status(String table) {

@@ -75,6 +75,12 @@ public final class Metastore implements AutoCloseable {
           "org.apache.hive.hcatalog.listener.DbNotificationListener");
     }
 
+    /** Takes a new table's creation time from its {@code sandbox.createTime}. Only in 2.3. */
+    public Builder backdating() {
+      return set(
+          "hive.metastore.rawstore.impl", "dev.calve.sandbox.servers.metastore2.BackdatingStore");
+    }
+
     /** Starts it, and waits until it answers. */
     public Metastore start() {
       return new Metastore(this);

@@ -22,6 +22,21 @@ public final class Session implements AutoCloseable {
     channel.call(id, "hive", statement);
   }
 
+  /**
+   * Writes a query's rows with the DataFrame API.
+   *
+   * @param calls the writer's calls, such as {@code mode overwrite, partitionBy dt hr, saveAsTable
+   *     t}
+   */
+  public void write(String query, String calls) {
+    channel.call(id, "write", calls + "\n" + query);
+  }
+
+  /** Gives {@code database.table} another owner in the metastore. */
+  public void setOwner(String table, String owner) {
+    channel.call(id, "owner", table + " " + owner);
+  }
+
   void set(String name, String value) {
     channel.call(id, "set", name + "=" + value);
   }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** A warm Spark 3.5 with Hive support, in UTC. Safe for use by many threads. */
@@ -73,6 +74,14 @@ public final class StockSpark implements AutoCloseable {
       return this;
     }
 
+    /** The lines of a {@code spark-defaults.conf}, whose jars go on the class path. */
+    public Builder defaults(String lines) {
+      lines.lines().map(line -> line.split(" ", 2)).forEach(setting -> set(setting[0], setting[1]));
+      Optional.ofNullable(settings.remove("spark.jars"))
+          .ifPresent(jar -> classPath.add(Path.of(jar)));
+      return this;
+    }
+
     /** More jars or class folders, such as a file system's or a SerDe's. */
     public Builder classPath(List<Path> entries) {
       classPath.addAll(entries);
@@ -91,18 +100,22 @@ public final class StockSpark implements AutoCloseable {
     }
   }
 
+  private static final String CATALOG = "spark.sql.catalog.spark_catalog";
+
   private final Channel channel;
-  private final boolean iceberg;
+
+  /** Whether a session needs to be given Iceberg's catalog. */
+  private final boolean needsCatalog;
 
   private StockSpark(Builder builder) {
-    iceberg = builder.iceberg;
+    needsCatalog = builder.iceberg && !builder.settings.containsKey(CATALOG);
     List<String> options =
         new ArrayList<>(
             List.of("-Xmx2g", "-Djava.io.tmpdir=" + Folders.create(builder.folder.resolve("tmp"))));
     OPENED.forEach(name -> options.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
     DEFAULTS.lines().forEach(setting -> options.add("-D" + setting));
     List<Path> classPath = Checkout.serverClassPath("spark");
-    if (iceberg) {
+    if (builder.iceberg) {
       options.add(
           "-Dspark.sql.extensions=org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions");
       options.add("-Dspark.sql.catalog.ice=org.apache.iceberg.spark.SparkCatalog");
@@ -133,9 +146,8 @@ public final class StockSpark implements AutoCloseable {
    */
   public Session session() {
     Session session = hiveSession();
-    if (iceberg) {
-      session.set(
-          "spark.sql.catalog.spark_catalog", "org.apache.iceberg.spark.SparkSessionCatalog");
+    if (needsCatalog) {
+      session.set(CATALOG, "org.apache.iceberg.spark.SparkSessionCatalog");
     }
     return session;
   }

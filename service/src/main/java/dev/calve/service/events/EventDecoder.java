@@ -1,6 +1,6 @@
 package dev.calve.service.events;
 
-import static dev.calve.service.events.Documents.field;
+import static dev.calve.service.events.EventJson.field;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.calve.core.Json;
@@ -11,15 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the wrappers off a record, and reads the events inside. It needs no configuration. */
 public final class EventDecoder {
-  private static final int MAX_RECORD_BYTES = 8 << 20;
+  static final int MAX_RECORD_BYTES = 8 << 20;
+  static final String TOO_LARGE = "The record is too large: over 8 MiB.";
   private static final int MAX_WRAPPERS = 16;
 
-  private final Documents documents = new Documents();
+  private final EventJson documents = new EventJson();
   private final List<TableEvent> events = new ArrayList<>();
   private @Nullable String problem;
 
   /**
-   * What a record yields. One bad message in a batch does not cost the others.
+   * A record's events. One bad message in a batch does not hide the others.
    *
    * @param problem why the record, or a part of it, could not be understood
    */
@@ -27,11 +28,11 @@ public final class EventDecoder {
 
   private EventDecoder() {}
 
-  /** A null is a tombstone, which says nothing. */
+  /** A null is a Kafka tombstone, and has no events. */
   public static Decoded decode(byte @Nullable [] value) {
     EventDecoder decoder = new EventDecoder();
     if (value != null && value.length > MAX_RECORD_BYTES) {
-      decoder.problem = "The record is too large: over 8 MiB.";
+      decoder.problem = TOO_LARGE;
     } else if (value != null) {
       decoder.attempt(() -> decoder.unwrap(decoder.documents.parse(value), 0));
     }
@@ -41,14 +42,14 @@ public final class EventDecoder {
   private void attempt(Runnable part) {
     try {
       part.run();
-    } catch (UnreadableException e) {
+    } catch (UnreadableEventException e) {
       problem = problem == null ? e.getMessage() : problem;
     }
   }
 
   private void unwrap(JsonNode node, int wrappers) {
     if (wrappers > MAX_WRAPPERS) {
-      throw new UnreadableException("The event is nested in more than 16 wrappers.");
+      throw new UnreadableEventException("The event is nested in more than 16 wrappers.");
     }
     if (node.isTextual()) {
       unwrap(documents.parse(node.asText()), wrappers + 1);
@@ -65,7 +66,7 @@ public final class EventDecoder {
     }
   }
 
-  /** What a wrapper holds; a JSON null if it rightly holds nothing. */
+  /** What a wrapper holds; a JSON null if it is valid but has no event. */
   private JsonNode content(JsonNode node) {
     if (node.has("op") && (node.has("after") || node.has("before"))) {
       // Debezium. Only new rows are catalog changes; the rest is the log expiring.
@@ -91,7 +92,8 @@ public final class EventDecoder {
     return inner;
   }
 
-  private static UnreadableException unknown() {
-    return new UnreadableException("This is no Glue or Hive Metastore event, nor a known wrapper.");
+  private static UnreadableEventException unknown() {
+    return new UnreadableEventException(
+        "This is no Glue or Hive Metastore event, nor a known wrapper.");
   }
 }

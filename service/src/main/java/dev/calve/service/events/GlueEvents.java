@@ -1,7 +1,7 @@
 package dev.calve.service.events;
 
-import static dev.calve.service.events.Documents.field;
-import static dev.calve.service.events.Documents.text;
+import static dev.calve.service.events.EventJson.field;
+import static dev.calve.service.events.EventJson.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.calve.service.events.TableEvent.Change;
@@ -29,12 +29,13 @@ final class GlueEvents {
     if (detail.path("eventSource").asText().equals("glue.amazonaws.com")) {
       return apiCall(event, detail);
     }
-    // A rule on the source alone also forwards the states of crawlers and jobs.
+    // An EventBridge rule for all of aws.glue also forwards the states of crawlers and jobs.
     if (event.path("source").asText().equals("aws.glue")
         && event.path("detail-type").asText().matches("Glue (?!Data Catalog).*")) {
       return List.of();
     }
-    throw new UnreadableException("This AWS event describes no change to the Glue Data Catalog.");
+    throw new UnreadableEventException(
+        "This AWS event describes no change to the Glue Data Catalog.");
   }
 
   private static List<TableEvent> stateChange(JsonNode event, JsonNode detail) {
@@ -81,7 +82,7 @@ final class GlueEvents {
   private static List<TableEvent> events(
       JsonNode database, List<JsonNode> tables, Change change, Origin origin) {
     return tables.stream()
-        .map(table -> new TableEvent(Documents.tableName(database, table), change, origin))
+        .map(table -> new TableEvent(EventJson.tableName(database, table), change, origin))
         .distinct()
         .toList();
   }

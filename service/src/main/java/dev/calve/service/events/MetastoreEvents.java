@@ -1,7 +1,7 @@
 package dev.calve.service.events;
 
-import static dev.calve.service.events.Documents.field;
-import static dev.calve.service.events.Documents.text;
+import static dev.calve.service.events.EventJson.field;
+import static dev.calve.service.events.EventJson.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.calve.core.Json;
@@ -41,12 +41,12 @@ final class MetastoreEvents {
     return field(node, "eventType", "EVENT_TYPE").isTextual();
   }
 
-  static List<TableEvent> read(JsonNode event, Documents documents) {
-    String given = Documents.excerpt(field(event, "eventType", "EVENT_TYPE").asText());
+  static List<TableEvent> read(JsonNode event, EventJson documents) {
+    String given = EventJson.excerpt(field(event, "eventType", "EVENT_TYPE").asText());
     String type = given.strip().toUpperCase(Locale.ROOT).replaceFirst("^ON_", "");
     Change change = CHANGES.get(type);
     if (change == null && !OTHER.matcher(type).matches()) {
-      throw new UnreadableException("'%s' is not a type of metastore event.".formatted(given));
+      throw new UnreadableEventException("'%s' is not a type of metastore event.".formatted(given));
     }
     if (change == null || !event.path("status").asBoolean(true)) {
       return List.of();
@@ -58,7 +58,7 @@ final class MetastoreEvents {
             field(event, "db"),
             message.path("db"));
     TableName table =
-        Documents.tableName(
+        EventJson.tableName(
             database,
             first(
                 field(event, "tableName", "TBL_NAME"), event.path("table"), message.path("table")));
@@ -67,7 +67,7 @@ final class MetastoreEvents {
       JsonNode before = event.path("oldTable");
       JsonNode after = event.path("newTable");
       TableName from =
-          Documents.tableName(
+          EventJson.tableName(
               first(message.path("db"), before.path("dbName"), database),
               first(
                   message.path("table"),
@@ -76,7 +76,7 @@ final class MetastoreEvents {
                   Json.mapper().getNodeFactory().textNode(table.table())));
       TableName to =
           after.has("tableName")
-              ? Documents.tableName(first(after.path("dbName"), database), after.path("tableName"))
+              ? EventJson.tableName(first(after.path("dbName"), database), after.path("tableName"))
               : table;
       if (!from.equals(to)) {
         return List.of(
@@ -87,7 +87,7 @@ final class MetastoreEvents {
     return List.of(new TableEvent(table, change, origin));
   }
 
-  private static JsonNode message(JsonNode event, Documents documents) {
+  private static JsonNode message(JsonNode event, EventJson documents) {
     JsonNode message = field(event, "message");
     if (!message.isTextual() || message.asText().isEmpty()) {
       return message;

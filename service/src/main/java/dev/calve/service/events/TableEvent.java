@@ -1,10 +1,9 @@
 package dev.calve.service.events;
 
 import dev.calve.core.table.TableName;
-import dev.calve.service.settings.Settings;
 import org.jspecify.annotations.Nullable;
 
-/** What an event says about one table. It is a hint to look again, never the truth. */
+/** What an event says about one table. Only a hint: the catalog is read again. */
 public record TableEvent(TableName table, Change change, Origin origin) {
   /** What happened. A rename is a drop and a creation. */
   public enum Change {
@@ -18,7 +17,7 @@ public record TableEvent(TableName table, Change change, Origin origin) {
   }
 
   /**
-   * Where it happened, as far as the event says.
+   * The catalog in which the change happened, as far as the event says.
    *
    * @param account the AWS account that reported it
    * @param glueCatalog the catalog that the call named, where it named one
@@ -29,7 +28,7 @@ public record TableEvent(TableName table, Change change, Origin origin) {
       @Nullable String region,
       @Nullable String hiveCatalog) {
 
-    boolean within(Settings.Events ours) {
+    boolean within(Origin ours) {
       return agree(ours.account() == null ? account : ours.account(), glueCatalog)
           && (glueCatalog != null || agree(ours.account(), account))
           && agree(ours.region(), region)

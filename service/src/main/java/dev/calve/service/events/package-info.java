@@ -1,4 +1,4 @@
-/** Reads catalog events of every shape, and turns them into tables to look at. */
+/** Reads catalog events of every shape, and queues their tables for reconciling. */
 @NullMarked
 package dev.calve.service.events;
 

@@ -3,11 +3,12 @@ package dev.calve.service.reconcile;
 import dev.calve.core.Units;
 import dev.calve.core.table.TableName;
 import dev.calve.core.table.TablePattern;
-import dev.calve.engine.Engine;
-import dev.calve.service.Stores;
-import dev.calve.service.database.Leases;
-import dev.calve.service.queue.Hint;
-import dev.calve.service.settings.PolicyFile;
+import dev.calve.engine.api.Engine;
+import dev.calve.service.config.PolicyFile;
+import dev.calve.service.store.Hint;
+import dev.calve.service.store.Leases;
+import dev.calve.service.store.Stores;
+import dev.calve.service.store.TableFilter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -20,7 +21,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Asks for a look at every table, which makes up for lost events. */
+/** Queues every table for reconciling, which makes up for lost events. */
 public final class Sweep {
   private static final Logger LOG = LoggerFactory.getLogger(Sweep.class);
   private static final int BATCH = 2_000;
@@ -29,7 +30,7 @@ public final class Sweep {
   private final Engine engine;
   private final PolicyFile policy;
   private final Duration every;
-  private final AtomicBoolean wanted = new AtomicBoolean(true);
+  private final AtomicBoolean due = new AtomicBoolean(true);
 
   public Sweep(Stores stores, Engine engine, PolicyFile policy, Duration every) {
     this.stores = stores;
@@ -38,31 +39,31 @@ public final class Sweep {
     this.every = every;
   }
 
-  /** Makes the next sweep due now. So is the first after a start. */
-  public void want() {
-    wanted.set(true);
+  /** Makes the next sweep due now, as it is after a start. */
+  public void makeDue() {
+    due.set(true);
   }
 
   public Optional<Instant> last() {
-    return stores.controls().get("sweep").map(Instant::parse);
+    return stores.values().get("sweep").map(Instant::parse);
   }
 
   /** Sweeps if it is time, and no other replica is doing so. */
   public void runIfDue() {
     Instant now = stores.clock().instant();
-    if (!wanted.get() && last().filter(last -> last.plus(every).isAfter(now)).isPresent()) {
+    if (!due.get() && last().filter(last -> last.plus(every).isAfter(now)).isPresent()) {
       return;
     }
-    Optional<Leases.Lease> duty = stores.leases().take("sweep");
-    if (duty.isEmpty()) {
+    Optional<Leases.Lease> taken = stores.leases().take("sweep");
+    if (taken.isEmpty()) {
       return;
     }
-    try (Leases.Lease lease = duty.get()) {
-      wanted.set(false);
+    try (Leases.Lease lease = taken.get()) {
+      due.set(false);
       run();
-      lease.fenced(() -> stores.controls().set("sweep", now.toString()));
+      lease.fenced(() -> stores.values().set("sweep", now.toString()));
     } catch (RuntimeException e) {
-      want();
+      makeDue();
       throw e;
     }
   }
@@ -73,10 +74,11 @@ public final class Sweep {
       mark(listed.subList(from, Math.min(listed.size(), from + BATCH)));
     }
     Set<TableName> present = new HashSet<>(listed);
-    List<TableName> known = stores.search().names("", BATCH);
+    List<TableName> known = stores.search().names(new TableFilter(), "", BATCH);
     while (!known.isEmpty()) {
       mark(known.stream().filter(table -> !present.contains(table)).toList());
-      known = stores.search().names(known.get(known.size() - 1).toString(), BATCH);
+      known =
+          stores.search().names(new TableFilter(), known.get(known.size() - 1).toString(), BATCH);
     }
     LOG.debug("The sweep found {}.", Units.count(listed.size(), "table"));
   }
@@ -86,6 +88,6 @@ public final class Sweep {
     for (TableName table : tables) {
       hints.put(table, policy.current().ruleFor(table).isPresent() ? Hint.SWEPT : Hint.UNRULED);
     }
-    stores.looks().mark(hints);
+    stores.reconcileQueue().mark(hints);
   }
 }

@@ -1,4 +1,4 @@
-/** Compares the catalog with the policy, and queues the difference. */
+/** Compares each table with the policy, stores its status, and queues the work that it needs. */
 @NullMarked
 package dev.calve.service.reconcile;
 

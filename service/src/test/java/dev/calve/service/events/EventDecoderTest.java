@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.calve.core.Json;
 import dev.calve.core.table.TableName;
-import dev.calve.service.settings.Settings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -140,7 +139,7 @@ class EventDecoderTest {
   void knowsWhoseEventItIs(String name, String account, String region, String hive, boolean ours) {
     TableEvent event = EventDecoder.decode(sample(name).getBytes(UTF_8)).events().get(0);
 
-    assertThat(event.origin().within(new Settings.Events(account, region, hive, false)))
+    assertThat(event.origin().within(new TableEvent.Origin(account, null, region, hive)))
         .isEqualTo(ours);
   }
 

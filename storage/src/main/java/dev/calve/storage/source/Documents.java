@@ -18,7 +18,7 @@ import java.util.zip.GZIPOutputStream;
 /** The files of a migration record: JSON with a format version, gzipped if the name says so. */
 public final class Documents {
   /** The version of the record's format. */
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   private record Written(int version, Object content) {}
 
@@ -42,7 +42,7 @@ public final class Documents {
   }
 
   /** Writes under a new name in a folder, and returns the location. */
-  static String writePage(Storage storage, String folder, Object content) {
+  public static String writePage(Storage storage, String folder, Object content) {
     String location = folder + "/" + UUID.randomUUID() + ".json.gz";
     write(storage, location, content);
     return location;

@@ -1,20 +1,10 @@
 package dev.calve.storage.source;
 
-import dev.calve.core.schema.Source;
-import dev.calve.core.table.Layout;
-import dev.calve.core.table.Locations;
-import dev.calve.core.table.Partition;
-import dev.calve.storage.Storage;
 import dev.calve.storage.StoredFile;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -41,59 +31,6 @@ public record FolderListing(
   private static final Pattern FOREIGN =
       Pattern.compile(
           "_delta_log|\\.hoodie|_spark_metadata|(delete_)?delta_\\d+_\\d+(_v?\\d+)*|base_-?\\d{7,}(_v\\d+)?");
-
-  public static FolderListing of(Storage storage, Source source, Partition partition) {
-    return of(source, partition, storage::walk);
-  }
-
-  /** Sorts what a walk of the partition's folder reports. */
-  static FolderListing of(
-      Source source, Partition partition, BiConsumer<String, Consumer<StoredFile>> walk) {
-    String folder = Locations.trimmed(partition.location());
-    Layout layout = source.layoutOf(partition);
-    List<SourceFile> files = new ArrayList<>();
-    Set<String> archived = new TreeSet<>();
-    List<String> unread = new ArrayList<>();
-    TreeSet<String> foreign = new TreeSet<>();
-    List<StoredFile> staged = new ArrayList<>();
-    Consumer<StoredFile> sort =
-        entry -> {
-          List<String> path = below(folder, entry.location());
-          List<String> folders =
-              entry.folder() ? path : path.subList(0, Math.max(0, path.size() - 1));
-          folders.stream()
-              .filter(FolderListing::isForeign)
-              .forEach(name -> foreign.add(folder + "/" + name));
-          if (folders.stream().anyMatch(FolderListing::isStaging)) {
-            staged.add(entry);
-          } else if (isData(entry, path)) {
-            if (source.provider() != null && !folders.isEmpty()) {
-              unread.add(entry.location());
-            } else {
-              if (entry.archived()) {
-                archived.add(entry.location());
-              }
-              files.add(
-                  new SourceFile(
-                      entry.location(),
-                      entry.size(),
-                      entry.modifiedMillis(),
-                      folder,
-                      partition.values(),
-                      layout));
-            }
-          }
-        };
-    if (!folder.isEmpty()) {
-      walk.accept(folder, sort);
-    }
-    return new FolderListing(
-        files,
-        archived,
-        unread,
-        foreign.pollFirst(),
-        staged.stream().max(Comparator.comparingLong(StoredFile::modifiedMillis)).orElse(null));
-  }
 
   /** The names between a folder and something in it, the last included. */
   public static List<String> below(String folder, String location) {

@@ -26,7 +26,7 @@ public final class InventoryPages {
 
   /** Writes a page into a folder, and returns its location. */
   public static String write(Storage storage, String folder, List<InventoryEntry> entries) {
-    Distinct<Layout> layouts = new Distinct<>();
+    Numbering<Layout> layouts = new Numbering<>();
     List<Row> rows = new ArrayList<>();
     for (InventoryEntry entry : entries) {
       SourceFile file = entry.file();

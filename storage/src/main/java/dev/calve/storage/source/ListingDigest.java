@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.HexFormat;
 import java.util.UUID;
 
-/** Stands for a set of files, whatever order they were listed in. */
+/** A checksum of a set of files, whatever order they were listed in. */
 public record ListingDigest(long files, long high, long low) implements Serializable {
   public static final ListingDigest EMPTY = new ListingDigest(0, 0, 0);
 

@@ -17,7 +17,7 @@ public final class PartitionPages {
 
   /** Writes a page into a folder, and returns its location. */
   public static String write(Storage storage, String folder, List<Partition> partitions) {
-    Distinct<Layout> layouts = new Distinct<>();
+    Numbering<Layout> layouts = new Numbering<>();
     List<Row> rows =
         partitions.stream()
             .map(

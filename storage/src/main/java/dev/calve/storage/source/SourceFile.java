@@ -40,10 +40,6 @@ public record SourceFile(
 
   /** Whether the file is still what the listing saw. */
   public boolean unchanged(Storage storage) {
-    // S3 gives a listing's times and a single object's with different precision.
-    return storage
-        .stat(location)
-        .filter(now -> now.size() == size && Math.abs(now.modifiedMillis() - modifiedMillis) < 1000)
-        .isPresent();
+    return storage.stat(location).filter(now -> now.is(size, modifiedMillis)).isPresent();
   }
 }

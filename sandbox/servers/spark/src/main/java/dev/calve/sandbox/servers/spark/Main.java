@@ -8,16 +8,23 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
+import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.hive.HiveExternalCatalog;
 import org.apache.spark.sql.types.StructField;
+import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +79,14 @@ public final class Main {
             ((HiveExternalCatalog) spark.sharedState().externalCatalog().unwrapped())
                 .client()
                 .runSqlHive(text);
+        case "write" -> {
+          String[] parts = text.split("\n", 2);
+          write(spark.sql(parts[1]), parts[0]);
+        }
+        case "owner" -> {
+          String[] words = text.split("[. ]", 3);
+          setOwner(words[0], words[1], words[2]);
+        }
         case "set" -> {
           String[] setting = text.split("=", 2);
           spark.conf().set(setting[0], setting[1]);
@@ -85,6 +100,38 @@ public final class Main {
       error = trace.toString();
     }
     send(new Object[] {id, error, names, types, rows});
+  }
+
+  /** Neither Spark's SQL nor Hive 2's can. */
+  private void setOwner(String database, String name, String owner) throws TException {
+    HiveMetaStoreClient metastore =
+        new HiveMetaStoreClient(
+            new HiveConf(root.sparkContext().hadoopConfiguration(), HiveConf.class));
+    try {
+      Table table = metastore.getTable(database, name);
+      table.setOwner(owner);
+      metastore.alter_table(database, name, table);
+    } finally {
+      metastore.close();
+    }
+  }
+
+  private static void write(Dataset<Row> rows, String calls) throws NoSuchTableException {
+    DataFrameWriter<Row> writer = rows.write();
+    for (String call : calls.split(", ", -1)) {
+      String[] words = call.split(" ", -1);
+      switch (words[0]) {
+        case "mode" -> writer.mode(words[1]);
+        case "format" -> writer.format(words[1]);
+        case "option" -> writer.option(words[1], words[2]);
+        case "partitionBy" -> writer.partitionBy(Arrays.copyOfRange(words, 1, words.length));
+        case "save" -> writer.save(words[1]);
+        case "insertInto" -> writer.insertInto(words[1]);
+        case "saveAsTable" -> writer.saveAsTable(words[1]);
+        case "overwritePartitions" -> rows.writeTo(words[1]).overwritePartitions();
+        default -> throw new IllegalArgumentException("Unknown call " + call);
+      }
+    }
   }
 
   private synchronized void send(Object[] answer) {

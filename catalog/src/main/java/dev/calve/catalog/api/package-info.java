@@ -1,0 +1,5 @@
+/** The roles that a catalog plays, and its entries. */
+@NullMarked
+package dev.calve.catalog.api;
+
+import org.jspecify.annotations.NullMarked;

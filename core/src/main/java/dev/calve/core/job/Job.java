@@ -1,6 +1,0 @@
-package dev.calve.core.job;
-
-/** Work for a Spark worker, which answers with an {@code R}. Implementations are records. */
-public interface Job<R> {
-  Class<R> resultType();
-}

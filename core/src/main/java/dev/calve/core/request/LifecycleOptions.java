@@ -1,0 +1,30 @@
+package dev.calve.core.request;
+
+import dev.calve.core.table.TableName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options of snapshot, mirror, sync and rollback.
+ *
+ * @param as the snapshot's or the mirror's name, with or without a database
+ * @param dropMissing whether a sync forgets files that have vanished
+ * @param toCutover whether a rollback discards what was written since the cut-over
+ */
+public record LifecycleOptions(@Nullable String as, boolean dropMissing, boolean toCutover) {
+  public static final LifecycleOptions DEFAULTS = new LifecycleOptions(null, false, false);
+
+  public TableName snapshotName(TableName source) {
+    return name(source, "_iceberg");
+  }
+
+  public TableName mirrorName(TableName source) {
+    return name(source, "_hive");
+  }
+
+  private TableName name(TableName source, String suffix) {
+    if (as == null) {
+      return new TableName(source.database(), source.table() + suffix);
+    }
+    return TableName.parse(as.contains(".") ? as : source.database() + "." + as);
+  }
+}

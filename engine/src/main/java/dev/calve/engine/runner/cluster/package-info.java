@@ -1,5 +1,0 @@
-/** Runs workers on the Spark cluster that the warehouse's owner already has. */
-@NullMarked
-package dev.calve.engine.runner.cluster;
-
-import org.jspecify.annotations.NullMarked;

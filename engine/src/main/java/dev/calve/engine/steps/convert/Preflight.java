@@ -1,0 +1,110 @@
+package dev.calve.engine.steps.convert;
+
+import dev.calve.catalog.api.Entry;
+import dev.calve.catalog.api.SourceCatalog;
+import dev.calve.core.check.DefinitionChecks;
+import dev.calve.core.finding.Code;
+import dev.calve.core.finding.Finding;
+import dev.calve.core.request.Action;
+import dev.calve.core.request.Request;
+import dev.calve.core.schema.Source;
+import dev.calve.core.table.Locations;
+import dev.calve.engine.api.BlockedException;
+import dev.calve.engine.observe.CatalogIndex;
+import dev.calve.engine.observe.Observed;
+import dev.calve.engine.observe.SnapshotTable;
+import dev.calve.engine.record.MigrationRecord;
+import dev.calve.engine.record.RecordLocation;
+import dev.calve.engine.spark.SparkJobs;
+import dev.calve.storage.Storage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What can be said about converting a table before any file is read. Spark starts meanwhile. */
+public record Preflight(
+    SourceCatalog catalog, CatalogIndex index, Storage storage, SparkJobs jobs) {
+
+  /** Checks the table, and makes the folder for its record. */
+  public List<Finding> prepare(Observed table, Request request) {
+    List<Finding> findings = check(table, request);
+    storage.createFolderLike(
+        table.record().location().folder(), Source.of(table.entry().table()).location());
+    return findings;
+  }
+
+  /** Returns the findings that do not block. Those that do are thrown. */
+  List<Finding> check(Observed table, Request request) {
+    Entry entry = table.entry();
+    Source source = Source.of(entry.table());
+    List<Finding> findings = new ArrayList<>(DefinitionChecks.of(source));
+    if (!entry.table().view()) {
+      if (table.snapshot().isEmpty() || request.action() != Action.SYNC) {
+        jobs.warmUp(request.options());
+      }
+      findings.addAll(catalog.findings(entry));
+      // A folder may really have such a name. The job compares it with what the pattern matches.
+      if (Locations.hasWildcard(source.location())
+          && storage.children(source.location()).isEmpty()) {
+        findings.add(DefinitionChecks.wildcardLocation(source.location()));
+      }
+    }
+    if (!Finding.anyBlocks(Finding.accepting(findings, request.options().accept()))) {
+      MigrationRecord record =
+          table
+              .foundRecord()
+              .orElseThrow(
+                  () -> unsafe("The table's folder is a whole bucket, with no place beside it."));
+      requireApart(record.location(), source.location());
+      requireOwn(record, table);
+      findings.addAll(storage.findings(source.location(), record.location().folder()));
+    }
+    if (request.action() == Action.SNAPSHOT) {
+      findings.add(
+          Finding.info(
+              Code.ACCESS_GRANTS,
+              "The snapshot shows the table's rows under another name. Ranger, Lake Formation and IAM grants, masks and row filters on %s do not apply to it, while those on its database do."
+                  .formatted(table.name()),
+              "If the table has grants of its own, give the snapshot the same."));
+    }
+    return BlockedException.unlessAccepted(findings, request.options());
+  }
+
+  /**
+   * A record's folder is named after the table, so a new table may find that of one that was
+   * renamed.
+   */
+  private void requireOwn(MigrationRecord record, Observed table) {
+    boolean ofAnotherEntry =
+        Stream.concat(
+                record.resumable().stream(), table.snapshot().map(SnapshotTable::build).stream())
+            .anyMatch(build -> !build.capture().entry().version().equals(table.entry().version()));
+    if (ofAnotherEntry
+        || record.journal().state().cutover() != null
+        || record.journal().finalized()) {
+      index
+          .ownerOf(record)
+          .ifPresent(
+              owner -> {
+                throw BlockedException.by(
+                    Code.RECORD_IN_USE,
+                    "%s belongs to the converted table %s, which had this name before."
+                        .formatted(record.location().folder(), owner),
+                    "Give this table another --root.");
+              });
+    }
+  }
+
+  static void requireApart(RecordLocation location, String sourceFolder) {
+    if (location.overlaps(sourceFolder)) {
+      throw unsafe(
+          "calve's folder %s overlaps the table's folder %s, so one side's clean-up would delete the other's files."
+              .formatted(location.folder(), sourceFolder));
+    }
+  }
+
+  private static BlockedException unsafe(String message) {
+    return BlockedException.by(
+        Code.UNSAFE_ROOT, message, "Give a --root that lies outside the table's folders.");
+  }
+}

@@ -1,0 +1,151 @@
+package dev.calve.engine.steps.convert;
+
+import dev.calve.core.finding.Code;
+import dev.calve.core.job.StagedMetadata;
+import dev.calve.engine.api.BlockedException;
+import dev.calve.engine.record.Build;
+import dev.calve.engine.record.CalveProperties;
+import dev.calve.engine.source.Ledger;
+import dev.calve.storage.InMemoryOperations;
+import dev.calve.storage.LiveFiles;
+import dev.calve.storage.Storage;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.SnapshotChanges;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.UpdateProperties;
+import org.apache.iceberg.exceptions.CommitFailedException;
+
+/**
+ * Repeats the difference between two builds on a table that Iceberg's writers may be changing too.
+ */
+public record Replay(Storage storage, TableOperations live, Build base, Build next) {
+  private static final int TRIES = 20;
+
+  public static boolean sameMapping(TableMetadata one, TableMetadata other) {
+    return one.schema().sameSchema(other.schema())
+        && Objects.equals(
+            one.properties().get(TableProperties.DEFAULT_NAME_MAPPING),
+            other.properties().get(TableProperties.DEFAULT_NAME_MAPPING));
+  }
+
+  /**
+   * Commits files and {@code calve.build} together, so that no file is taken in twice. Throws
+   * {@link CommitFailedException} if another coordinator was first.
+   *
+   * @param overwrites whether each removed file must still be in the table, lest its rows count
+   *     twice
+   * @param observed the table as it was before its files were listed
+   */
+  public void commit(boolean overwrites, TableMetadata observed) {
+    TableMetadata before = base.metadata(storage);
+    TableMetadata after = next.metadata(storage);
+    SnapshotChanges changes =
+        SnapshotChanges.builderFor(
+                new BaseTable(new InMemoryOperations(after, storage.io()), "staged"))
+            .snapshot(after.currentSnapshot())
+            .build();
+    List<DataFile> added = new ArrayList<>();
+    List<DataFile> removed = new ArrayList<>();
+    changes.addedDataFiles().forEach(added::add);
+    changes.removedDataFiles().forEach(removed::add);
+    leaveOut(Ledger.of(storage, observed), added, removed);
+    for (int tries = 1; ; tries++) {
+      TableMetadata current = live.refresh();
+      if (!base.id().equals(current.properties().get(CalveProperties.BUILD))
+          || !Ledger.same(observed, current)
+          || !(sameMapping(before, after) || sameMapping(before, current))) {
+        throw new CommitFailedException("The table was synced or evolved by someone else.");
+      }
+      TableOperations draft = new InMemoryOperations(current, storage.io());
+      BaseTable table = new BaseTable(draft, "draft");
+      if (overwrites) {
+        requireLive(current, removed);
+      }
+      OverwriteFiles overwrite = table.newOverwrite().set(StagedMetadata.SUMMARY_MARK, "true");
+      removed.forEach(overwrite::deleteFile);
+      added.forEach(overwrite::addFile);
+      overwrite.commit();
+      UpdateProperties properties = table.updateProperties().set(CalveProperties.BUILD, next.id());
+      if (!sameMapping(before, after)) {
+        properties.set(
+            TableProperties.DEFAULT_NAME_MAPPING,
+            after.property(TableProperties.DEFAULT_NAME_MAPPING, "[]"));
+      }
+      properties.commit();
+      try {
+        live.commit(current, draft.current());
+        return;
+      } catch (CommitFailedException overtaken) {
+        if (tries == TRIES) {
+          throw overtaken;
+        }
+      }
+    }
+  }
+
+  /** Leaves out the changes that the Spark extension has already made. */
+  private void leaveOut(Ledger ledger, List<DataFile> added, List<DataFile> removed) {
+    if (ledger == Ledger.EMPTY) {
+      return;
+    }
+    Set<Ledger.Noted> gone = ledger.sinceLastBuild();
+    Set<String> released = new HashSet<>();
+    base.eachSourceFile(
+        storage,
+        entry -> {
+          gone.remove(Ledger.Noted.of(entry.file()));
+          if (ledger.released(entry.file())) {
+            Optional.ofNullable(entry.target()).ifPresent(released::add);
+          }
+        });
+    Set<String> copied = new HashSet<>();
+    Set<List<String>> written = new HashSet<>();
+    next.eachSourceFile(
+        storage,
+        entry -> {
+          gone.remove(Ledger.Noted.of(entry.file()));
+          if (ledger.has(entry.file())) {
+            Optional.ofNullable(entry.target()).ifPresent(copied::add);
+          } else if (entry.fresh()) {
+            written.add(entry.file().partition());
+          }
+        });
+    for (Ledger.Noted file : gone) {
+      if (written.contains(file.partition())) {
+        throw lateOverwrite(file.location());
+      }
+    }
+    added.removeIf(file -> copied.contains(file.location()));
+    removed.removeIf(file -> released.contains(file.location()));
+  }
+
+  private void requireLive(TableMetadata table, Iterable<DataFile> removed) {
+    Set<String> gone = new TreeSet<>();
+    removed.forEach(file -> gone.add(file.location()));
+    if (!gone.isEmpty()) {
+      new LiveFiles(table, storage.io()).plan(task -> gone.remove(task.file().location()));
+    }
+    if (!gone.isEmpty()) {
+      throw lateOverwrite(gone.iterator().next());
+    }
+  }
+
+  private static BlockedException lateOverwrite(String file) {
+    return BlockedException.by(
+        Code.LATE_OVERWRITE,
+        "A Hive writer replaced or removed %s, whose rows Iceberg has since moved or deleted. Following it could double rows."
+            .formatted(file),
+        "Run MSCK REPAIR TABLE in a Spark with calve's extension. Or move the new files away, run sync --drop-missing, and load them through Iceberg.");
+  }
+}

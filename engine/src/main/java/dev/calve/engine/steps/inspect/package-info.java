@@ -1,0 +1,5 @@
+/** The steps that only read: verify and explain. */
+@NullMarked
+package dev.calve.engine.steps.inspect;
+
+import org.jspecify.annotations.NullMarked;

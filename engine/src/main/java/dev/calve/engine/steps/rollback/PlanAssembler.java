@@ -1,0 +1,197 @@
+package dev.calve.engine.steps.rollback;
+
+import dev.calve.catalog.commit.Parameters;
+import dev.calve.core.Units;
+import dev.calve.core.schema.Source;
+import dev.calve.core.table.HiveTable;
+import dev.calve.core.table.Locations;
+import dev.calve.core.table.Partition;
+import dev.calve.engine.observe.HiveDefinition;
+import dev.calve.engine.record.Build;
+import dev.calve.engine.record.FileMove;
+import dev.calve.engine.record.RecordLocation;
+import dev.calve.engine.record.RollbackPlan;
+import dev.calve.engine.source.Partitions;
+import dev.calve.storage.Storage;
+import dev.calve.storage.StoredFile;
+import dev.calve.storage.source.FolderListing;
+import dev.calve.storage.source.SourceFile;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the changes of a table's partitions into the moves and the catalog rows of one {@link
+ * RollbackPlan}.
+ */
+final class PlanAssembler {
+  private final Storage storage;
+  private final RecordLocation location;
+  private final String id;
+  private final HiveDefinition definition;
+  private final Source source;
+  private final Map<List<String>, Partition> partitions;
+  private final List<FileMove> superseded = new ArrayList<>();
+  private final List<FileMove> written = new ArrayList<>();
+  private final List<String> emptied = new ArrayList<>();
+  private boolean changed;
+  private @Nullable String obstacle;
+
+  PlanAssembler(
+      Storage storage,
+      RecordLocation location,
+      String id,
+      HiveDefinition definition,
+      HivePartitions registered) {
+    this.storage = storage;
+    this.location = location;
+    this.id = id;
+    this.definition = definition;
+    this.source = Source.of(definition.table());
+    this.partitions = new LinkedHashMap<>(registered.byValues());
+    if (!definition.oldFilesFit()) {
+      partitions.replaceAll((values, partition) -> fresh(values, partition.location()));
+    }
+  }
+
+  void add(List<String> values, PartitionChange change) {
+    changed = true;
+    Partition old = partitions.get(values);
+    String folder = change.ownFolder(old, source);
+    if (change.obstacle != null) {
+      obstacle = change.obstacle;
+      folder =
+          location.rollback(id)
+              + (change.path.isEmpty() && source.registersPartitions()
+                  ? "/" + UUID.randomUUID()
+                  : change.path);
+      storage.createFolderLike(folder, source.location());
+    } else {
+      change.superseded.stream()
+          .filter(file -> !Locations.within(file.location(), location.iceberg()))
+          .forEach(this::moveAside);
+      if (source.partitioned()
+          && change.written.isEmpty()
+          && !change.staysEmpty
+          && vacate(folder, change)) {
+        partitions.remove(values);
+        return;
+      }
+    }
+    for (StoredFile file : change.written) {
+      written.add(FileMove.of(file, folder + "/" + file.name()));
+    }
+    // Hive answers some queries from a partition's statistics, which are wrong now.
+    partitions.put(
+        values,
+        old == null || change.whole
+            ? fresh(values, folder)
+            : new Partition(
+                values,
+                old.location(),
+                change.written.isEmpty() ? old.layout() : definition.table().layout(),
+                Parameters.defining(old.properties())));
+  }
+
+  void moveAside(SourceFile file) {
+    superseded.add(FileMove.of(file, aside(file.location())));
+  }
+
+  /**
+   * Replaces a late Hive file in Iceberg's folder by a copy in its partition's, which an undo can
+   * delete.
+   */
+  void moveHome(Partition stray, SourceFile file) {
+    String usual = source.location() + stray.location().substring(location.iceberg().length());
+    String folder =
+        partitions
+            .computeIfAbsent(
+                stray.values(), values -> new Partition(values, usual, stray.layout(), Map.of()))
+            .location();
+    String name =
+        "/late-"
+            + UUID.randomUUID()
+            + "-"
+            + file.location().substring(file.location().lastIndexOf('/') + 1);
+    String copy = location.rollbackStaging(id) + name;
+    storage.copy(file.location(), copy);
+    written.add(FileMove.of(storage.stat(copy).orElseThrow(), Locations.trimmed(folder) + name));
+    moveAside(file);
+  }
+
+  /**
+   * The plan of all that was added.
+   *
+   * @param before the pages of partitions that are registered now
+   * @param rows how many rows the new files hold
+   */
+  RollbackPlan plan(Build build, List<String> before, long rows, String pagesFolder) {
+    HiveTable table = definition.table();
+    table = changed ? table.withProperties(Parameters.defining(table.properties())) : table;
+    table =
+        obstacle != null && !source.registersPartitions() ? table.at(location.rollback(id)) : table;
+    String summary =
+        "Rolled back to Hive"
+            + (rows == 0
+                ? "."
+                : ", with %s written in its format.".formatted(Units.count(rows, "row")));
+    if (!superseded.isEmpty()) {
+      summary +=
+          " Moved %s to %s."
+              .formatted(
+                  Units.count(superseded.size(), "superseded file"), location.superseded(id));
+    }
+    return new RollbackPlan(
+        build.id(),
+        table,
+        before,
+        Partitions.of(source.registersPartitions() ? List.copyOf(partitions.values()) : List.of())
+            .write(storage, pagesFolder),
+        superseded,
+        written,
+        emptied,
+        obstacle == null,
+        summary,
+        obstacle == null
+            ? List.of()
+            : List.of(FolderChecks.finding(obstacle, location.rollback(id))));
+  }
+
+  /**
+   * Adds what is needed to remove a folder, unless it holds files that are still read or written.
+   * {@code MSCK REPAIR} would register it again.
+   */
+  private boolean vacate(String folder, PartitionChange change) {
+    if (folder.isEmpty()) {
+      return true;
+    }
+    Set<String> leaving =
+        change.superseded.stream().map(SourceFile::location).collect(Collectors.toSet());
+    List<StoredFile> rest = new ArrayList<>();
+    storage.walk(folder, rest::add);
+    rest.removeIf(file -> leaving.contains(file.location()));
+    if (rest.stream()
+        .anyMatch(
+            file ->
+                file.folder()
+                    || FolderListing.isData(file, FolderListing.below(folder, file.location())))) {
+      return false;
+    }
+    rest.forEach(marker -> superseded.add(FileMove.of(marker, aside(marker.location()))));
+    emptied.add(folder);
+    return true;
+  }
+
+  private Partition fresh(List<String> values, String folder) {
+    return new Partition(values, folder, definition.table().layout(), Map.of());
+  }
+
+  private String aside(String file) {
+    return location.superseded(id, source.location(), file);
+  }
+}

@@ -1,5 +1,0 @@
-/** What keeps the service observable and bounded: metrics, health and retention. */
-@NullMarked
-package dev.calve.service.operations;
-
-import org.jspecify.annotations.NullMarked;
