@@ -12,7 +12,7 @@ final class Loop implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
 
-  private final Semaphore stopRequested = new Semaphore(0);
+  private final Semaphore wakeUps = new Semaphore(0);
   private final Thread thread;
   private volatile boolean closed;
 
@@ -42,6 +42,11 @@ final class Loop implements AutoCloseable {
     thread.start();
   }
 
+  /** Ends the pause that follows a round without work. */
+  void wake() {
+    wakeUps.release();
+  }
+
   /** False only if the thread died without being closed. */
   boolean healthy() {
     return closed || thread.getState() != Thread.State.TERMINATED;
@@ -66,9 +71,14 @@ final class Loop implements AutoCloseable {
         pause = AFTER_FAILURE;
       }
       try {
-        if (stopRequested.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS)) {
-          return;
+        long end = System.nanoTime() + pause.toNanos();
+        // After a failure, only a stop ends the pause.
+        while (wakeUps.tryAcquire(end - System.nanoTime(), TimeUnit.NANOSECONDS)
+            && failing
+            && !closed) {
+          wakeUps.drainPermits();
         }
+        wakeUps.drainPermits();
       } catch (InterruptedException e) {
         return;
       }
@@ -78,7 +88,7 @@ final class Loop implements AutoCloseable {
   /** Asks the thread to end after the current step. */
   void stop() {
     closed = true;
-    stopRequested.release();
+    wake();
   }
 
   /** Lets the current step finish if it does so soon, and interrupts it otherwise. */

@@ -60,6 +60,8 @@ final class Service implements AutoCloseable {
   /** These loops bring in work, and stop first. */
   private final List<Loop> intake = new ArrayList<>();
 
+  private final List<Loop> reconcilers = new ArrayList<>();
+
   /** These loops serve the running tasks, and stop after them. */
   private final List<Loop> support = new ArrayList<>();
 
@@ -108,12 +110,16 @@ final class Service implements AutoCloseable {
     gauges = new Gauges(meters);
 
     ReconcileWorker worker = new ReconcileWorker(stores, reconciler, backoff);
+    Loop jobQueue = new Loop("job queue", IDLE, pool::startNext);
     for (int i = 0; i < 4; i++) {
       ReconcileQueue.Order order =
           i == 0 ? ReconcileQueue.Order.NEWEST_FIRST : ReconcileQueue.Order.OLDEST_FIRST;
-      intake.add(new Loop("reconciler " + (i + 1), IDLE, () -> worker.reconcileDue(order)));
+      reconcilers.add(
+          new Loop(
+              "reconciler " + (i + 1), IDLE, () -> worker.reconcileDue(order, jobQueue::wake)));
     }
-    intake.add(new Loop("job queue", IDLE, pool::startNext));
+    intake.addAll(reconcilers);
+    intake.add(jobQueue);
     support.add(Loop.every("job supervisor", Duration.ofMillis(500), pool::supervise));
     Duration renewal = settings.get(CalveSettings.LEASE).dividedBy(4);
     support.add(Loop.every("lease renewal", renewal, stores.leases()::renewAll));
@@ -144,7 +150,13 @@ final class Service implements AutoCloseable {
   }
 
   private EventBatch eventBatch(MeterRegistry meters) {
-    return new EventBatch(settings, policy, stores.reconcileQueue(), stores.freshness(), meters);
+    return new EventBatch(
+        settings,
+        policy,
+        stores.reconcileQueue(),
+        stores.freshness(),
+        () -> reconcilers.forEach(Loop::wake),
+        meters);
   }
 
   /**

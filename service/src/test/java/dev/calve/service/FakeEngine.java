@@ -43,6 +43,7 @@ final class FakeEngine implements Engine {
     volatile Plan.Strategy strategy = Plan.Strategy.REFERENCE;
     volatile String location = "";
     volatile int journal;
+    volatile long files;
     volatile Instant lastWrite = Instant.EPOCH;
     volatile CountDownLatch gate = new CountDownLatch(0);
     volatile RuntimeException failure;
@@ -106,6 +107,10 @@ final class FakeEngine implements Engine {
                 ? Phase.FINALIZED
                 : entry.iceberg() ? Phase.CONVERTED : Phase.HIVE)
         .withRollBack(entry.iceberg())
+        .withPlan(
+            table.files == 0
+                ? null
+                : new Plan(table.strategy, 1, table.files, 0, 0, 0, null, List.of(), null))
         .withHistory(table.journal, Instant.now(), List.of())
         .withFindings(table.findings.stream().filter(f -> f.code() != Code.LATE_FILES).toList());
   }

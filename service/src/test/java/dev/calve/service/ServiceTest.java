@@ -422,6 +422,25 @@ class ServiceTest extends ServiceHarness {
   }
 
   @Test
+  void theSweepsListingsKeepToTheBudgetAndAnEventsDoNot() {
+    FakeEngine.Table swept = converted("web.a");
+    FakeEngine.Table synced = converted("sales.a");
+    swept.files = 10_000_000;
+    synced.files = 20_000_000;
+    start(POLICY.replace("}", ", lateWrites: sync}"));
+    sweepAfter(Duration.ZERO);
+
+    sweepAfter(Duration.ofMinutes(170));
+    assertThat(swept.listings).hasValue(1);
+    assertThat(synced.listings).hasValue(1);
+    hint("sales.a");
+    assertThat(synced.listings).hasValue(2);
+    sweepAfter(Duration.ofMinutes(11));
+    assertThat(swept.listings).hasValue(2);
+    assertThat(synced.listings).hasValue(2);
+  }
+
+  @Test
   void aRefreshAlwaysListsAndThePolicyActsOnWhatItFinds() {
     FakeEngine.Table table = converted("sales.a");
     start(POLICY.replace("}", ", lateWrites: sync}"));

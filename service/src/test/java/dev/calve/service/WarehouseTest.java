@@ -124,6 +124,7 @@ class WarehouseTest extends ServiceHarness {
             new PolicyFile(null),
             stores.reconcileQueue(),
             stores.freshness(),
+            () -> {},
             new SimpleMeterRegistry());
     events.add(Json.bytes(Map.of("eventType", "ADD_PARTITION", "dbName", "web", "tableName", "a")));
     events.store();

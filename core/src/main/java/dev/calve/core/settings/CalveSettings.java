@@ -69,6 +69,8 @@ public final class CalveSettings {
       add("calve.cutover.staging-quiet-seconds", SECONDS, "30");
   public static final Setting<Duration> STAGING_WAIT =
       add("calve.cutover.staging-wait-seconds", SECONDS, "180");
+  public static final Setting<Long> LIST_ON_SPARK_FILES =
+      add("calve.cutover.list-on-spark-files", atLeast(0), "100000");
   public static final Setting<Boolean> FIND_VIEWS = add("calve.views.find", FLAG, "true");
   public static final Setting<Long> IMPORT_BATCH_PARTITIONS =
       add("calve.import.batch-partitions", atLeast(0), "20000");
@@ -165,6 +167,8 @@ public final class CalveSettings {
       add("calve.watch.event-interval", DURATION, "1m");
   public static final Setting<Duration> WATCH_SWEEP_INTERVAL =
       add("calve.watch.sweep-interval", DURATION, "30m");
+  public static final Setting<Long> WATCH_FILES_PER_HOUR =
+      add("calve.watch.files-per-hour", atLeast(1), "10000000");
   public static final Setting<Integer> PAUSE_AFTER_ALARMS =
       add("calve.pause-after-alarms", between(0, 1_000_000), "3");
 

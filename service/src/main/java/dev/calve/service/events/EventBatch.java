@@ -22,6 +22,7 @@ public final class EventBatch implements RecordBatch {
   private final PolicyFile policy;
   private final ReconcileQueue queue;
   private final Freshness freshness;
+  private final Runnable onDue;
   private final Counter accepted;
   private final Counter foreign;
   private final Counter ignored;
@@ -34,6 +35,7 @@ public final class EventBatch implements RecordBatch {
       PolicyFile policy,
       ReconcileQueue queue,
       Freshness freshness,
+      Runnable onDue,
       MeterRegistry meters) {
     String account =
         settings.find(CalveSettings.EVENTS_ACCOUNT).orElse(settings.engine().conf().get("glue.id"));
@@ -44,6 +46,7 @@ public final class EventBatch implements RecordBatch {
     this.policy = policy;
     this.queue = queue;
     this.freshness = freshness;
+    this.onDue = onDue;
     accepted = meters.counter("calve.events", "outcome", "accepted");
     foreign = meters.counter("calve.events", "outcome", "foreign");
     ignored = meters.counter("calve.events", "outcome", "ignored");
@@ -93,6 +96,9 @@ public final class EventBatch implements RecordBatch {
   public void store() {
     freshness.outdate(changed);
     queue.mark(hints);
+    if (hints.containsValue(Hint.CREATED)) {
+      onDue.run();
+    }
     changed.clear();
     hints.clear();
   }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one topic. Offsets are committed only after the batch and the dead letters are safe. */
 public final class EventConsumer implements AutoCloseable {
   private static final Duration GATHER = Duration.ofMillis(250);
+  private static final Duration LULL = Duration.ofMillis(10);
   private static final int MAX_TABLES = 10_000;
 
   private final KafkaClients kafka;
@@ -59,7 +60,7 @@ public final class EventConsumer implements AutoCloseable {
     return consumer;
   }
 
-  /** Reads and stores the records that arrive within 250 ms. */
+  /** Reads and stores the records that arrive within 250 ms, or before a lull. */
   public boolean consume() throws InterruptedException {
     // What could not be stored last time comes first, so that hints do not pile up in memory.
     batch.store();
@@ -81,7 +82,10 @@ public final class EventConsumer implements AutoCloseable {
     long deadline = System.nanoTime() + GATHER.toNanos();
     int count = 0;
     do {
-      ConsumerRecords<byte[], byte[]> records = consumer.poll(GATHER);
+      ConsumerRecords<byte[], byte[]> records = consumer.poll(count == 0 ? GATHER : LULL);
+      if (records.isEmpty()) {
+        break;
+      }
       count += records.count();
       for (ConsumerRecord<byte[], byte[]> record : records) {
         Optional<String> problem = batch.add(record.value());

@@ -16,8 +16,12 @@ import org.slf4j.MDC;
 public record ReconcileWorker(Stores stores, Reconciler reconciler, Backoff backoff) {
   private static final Logger LOG = LoggerFactory.getLogger(ReconcileWorker.class);
 
-  /** Reconciles a few tables, and says whether there were any. */
-  public boolean reconcileDue(ReconcileQueue.Order order) {
+  /**
+   * Reconciles a few tables, and says whether there were any.
+   *
+   * @param released hears of each table once a task could take its lease
+   */
+  public boolean reconcileDue(ReconcileQueue.Order order, Runnable released) {
     boolean any = false;
     for (TableName table : stores.reconcileQueue().due(order)) {
       Optional<Lease> taken = stores.leases().take(table.toString());
@@ -27,6 +31,7 @@ public record ReconcileWorker(Stores stores, Reconciler reconciler, Backoff back
             MDC.MDCCloseable unused = MDC.putCloseable("table", table.toString())) {
           stores.reconcileQueue().findDue(table).ifPresent(item -> reconcile(table, item, lease));
         }
+        released.run();
       }
     }
     return any;

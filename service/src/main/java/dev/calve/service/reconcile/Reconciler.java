@@ -19,7 +19,9 @@ import dev.calve.service.store.Stores;
 import dev.calve.service.store.TableStore.StoredTable;
 import dev.calve.service.store.Task;
 import dev.calve.service.store.TaskQueue;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -95,16 +97,21 @@ public record Reconciler(
     boolean event = hint.fromEvent() || last.next() != null;
     boolean syncs = rule != null && rule.lateWrites() == Rule.LateWrites.SYNC;
     boolean urgent = event || syncs || !last.findings().isEmpty();
-    Instant due =
-        last.at()
-            .plus(
-                settings.get(
-                    urgent
-                        ? CalveSettings.WATCH_EVENT_INTERVAL
-                        : CalveSettings.WATCH_SWEEP_INTERVAL));
+    Duration interval =
+        settings.get(
+            urgent ? CalveSettings.WATCH_EVENT_INTERVAL : CalveSettings.WATCH_SWEEP_INTERVAL);
+    Instant due = last.at().plus(event ? interval : Collections.max(List.of(interval, round())));
     return due.isAfter(stores.clock().instant())
-        ? new LastListing(last.at(), last.sequence(), last.findings(), event ? due : null)
+        ? new LastListing(
+            last.at(), last.sequence(), last.files(), last.findings(), event ? due : null)
         : null;
+  }
+
+  /** How long the budget takes to list every converted table once. */
+  private Duration round() {
+    return Duration.ofHours(1)
+        .multipliedBy(stores.tables().watchedFiles())
+        .dividedBy(settings.get(CalveSettings.WATCH_FILES_PER_HOUR));
   }
 
   private void store(

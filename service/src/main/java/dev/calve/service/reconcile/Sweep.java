@@ -69,6 +69,7 @@ public final class Sweep {
   }
 
   private void run() {
+    stores.tables().countWatchedFiles();
     List<TableName> listed = engine.resolve(TablePattern.ALL);
     for (int from = 0; from < listed.size(); from += BATCH) {
       mark(listed.subList(from, Math.min(listed.size(), from + BATCH)));

@@ -15,11 +15,12 @@ import org.jspecify.annotations.Nullable;
  * The last listing of a converted table's files. It is stored as JSON.
  *
  * @param sequence the position of the table's journal at that time
+ * @param files how many source files the table has
  * @param findings all the table's findings if the listing found any, and otherwise none
  * @param next when to list again for an event that came too soon after this listing
  */
 public record LastListing(
-    Instant at, long sequence, List<Finding> findings, @Nullable Instant next) {
+    Instant at, long sequence, long files, List<Finding> findings, @Nullable Instant next) {
   private static final Set<Code> FROM_LISTING =
       Set.of(Code.LATE_FILES, Code.MISSING_FILES, Code.PARTITION_DOUBLED);
 
@@ -27,7 +28,12 @@ public record LastListing(
   public static @Nullable LastListing of(TableStatus listed, Instant at) {
     boolean found = listed.findings().stream().map(Finding::code).anyMatch(FROM_LISTING::contains);
     return listed.phase() == Phase.CONVERTED
-        ? new LastListing(at, listed.sequence(), found ? listed.findings() : List.of(), null)
+        ? new LastListing(
+            at,
+            listed.sequence(),
+            listed.plan() == null ? 0 : listed.plan().files(),
+            found ? listed.findings() : List.of(),
+            null)
         : null;
   }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables to reconcile. A table has one row in {@code look}, however many events name it. */
 public record ReconcileQueue(Database database, Clock clock) {
-  /** How long a table waits for the rest of a burst of events. */
+  /** How long a table waits for the rest of a burst of events. A new table does not wait. */
   private static final Duration BURST = Duration.ofSeconds(1);
 
   /**
@@ -37,21 +37,28 @@ public record ReconcileQueue(Database database, Clock clock) {
   /** Stores hints durably, so that their events need not be read again. */
   public void mark(Map<TableName, Hint> hints) {
     if (!hints.isEmpty()) {
-      database.atomically(() -> mark(hints, clock.instant().plus(BURST)));
+      database.atomically(
+          () ->
+              mark(
+                  hints,
+                  hint -> clock.instant().plus(hint == Hint.CREATED ? Duration.ZERO : BURST)));
       database.flush();
     }
   }
 
   public void markAt(TableName table, Hint hint, Instant due) {
-    mark(Map.of(table, hint), due);
+    mark(Map.of(table, hint), any -> due);
   }
 
-  private void mark(Map<TableName, Hint> hints, Instant due) {
+  private void mark(Map<TableName, Hint> hints, Function<Hint, Instant> dueAt) {
     // Sorted, so that replicas lock rows in one order.
     List<Map.Entry<TableName, Hint>> sorted =
         hints.entrySet().stream().sorted(Map.Entry.comparingByKey()).toList();
     Function<Map.Entry<TableName, Hint>, List<?>> row =
-        e -> List.of(due, due.plus(e.getValue().maxDelay), e.getValue().rank, e.getKey());
+        e -> {
+          Instant due = dueAt.apply(e.getValue());
+          return List.of(due, due.plus(e.getValue().maxDelay), e.getValue().rank, e.getKey());
+        };
     int[] updated =
         database.batch(
             "UPDATE look SET due_at = LEAST(due_at, CAST(? AS BIGINT)),"

@@ -1,6 +1,7 @@
 package dev.calve.service.store;
 
 import dev.calve.core.CalveException;
+import java.util.List;
 import java.util.Optional;
 
 /** Named values that all replicas share, and that outlast a restart. */
@@ -8,6 +9,11 @@ public record SharedValues(Database database) {
 
   public Optional<String> get(String name) {
     return database.find(String.class, "SELECT setting FROM control WHERE name = ?", name);
+  }
+
+  List<String> startingWith(String prefix) {
+    return database.list(
+        String.class, "SELECT setting FROM control WHERE name LIKE ?", prefix + "%");
   }
 
   public void set(String name, String value) {

@@ -36,6 +36,7 @@ public record TableStore(
   private static final Logger LOG = LoggerFactory.getLogger(TableStore.class);
 
   private static final String LISTING = "listing/";
+  private static final String WATCHED_FILES = "watched-files";
 
   /**
    * A table's row.
@@ -265,6 +266,20 @@ public record TableStore(
 
   public Optional<LastListing> lastListing(TableName name) {
     return values.get(LISTING + name).map(json -> Json.read(json, LastListing.class));
+  }
+
+  /** Adds up the files of all the tables that are listed. */
+  public void countWatchedFiles() {
+    long files =
+        values.startingWith(LISTING).stream()
+            .mapToLong(json -> Json.read(json, LastListing.class).files())
+            .sum();
+    values.set(WATCHED_FILES, Long.toString(files));
+  }
+
+  /** As of the last sweep. */
+  public long watchedFiles() {
+    return values.get(WATCHED_FILES).map(Long::parseLong).orElse(0L);
   }
 
   /** Needs no lease. A null removes the table's listing. */
