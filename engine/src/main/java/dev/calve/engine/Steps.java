@@ -19,6 +19,7 @@ import dev.calve.engine.steps.convert.Importer;
 import dev.calve.engine.steps.convert.Preflight;
 import dev.calve.engine.steps.convert.Setbacks;
 import dev.calve.engine.steps.cutover.Completion;
+import dev.calve.engine.steps.cutover.Lister;
 import dev.calve.engine.steps.cutover.Migration;
 import dev.calve.engine.steps.cutover.WriterWait;
 import dev.calve.engine.steps.inspect.Explainer;
@@ -76,6 +77,7 @@ record Steps(
     WriterWait writers =
         new WriterWait(
             storage,
+            lister(),
             clock,
             sleeper,
             listener,
@@ -85,7 +87,7 @@ record Steps(
   }
 
   Completion completion() {
-    return new Completion(catalog, storage, sleeper, repair(), viewMender());
+    return new Completion(catalog, storage, lister(), sleeper, repair(), viewMender());
   }
 
   EvolveStep evolution(Consumer<UnaryOperator<TableStatus>> announce) {
@@ -146,6 +148,10 @@ record Steps(
 
   private ViewMender viewMender() {
     return new ViewMender(views, gate, storage);
+  }
+
+  private Lister lister() {
+    return new Lister(storage, jobs, listener, CalveSettings.LIST_ON_SPARK_FILES.in(conf));
   }
 
   private Watch watch() {

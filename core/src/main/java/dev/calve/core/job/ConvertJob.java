@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param base earlier staged metadata, whose files are not inspected again
  * @param partial whether further partitions follow in a later job
  * @param fixedMapping whether the base's name mapping must stay as it is
+ * @param late whether the table is Iceberg already. New files then get a data file each, since the
+ *     Spark extension may have taken in some of them
  */
 public record ConvertJob(
     HiveTable table,
@@ -28,7 +30,8 @@ public record ConvertJob(
     @Nullable Output output,
     @Nullable StagedMetadata base,
     boolean fixedMapping,
-    boolean partial)
+    boolean partial,
+    boolean late)
     implements SparkJob<ConvertJob.Result> {
 
   /**

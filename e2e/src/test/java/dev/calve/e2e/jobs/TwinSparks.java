@@ -40,7 +40,8 @@ import java.util.stream.Stream;
  *   <li>{@code fails LINE}, which must fail in both;
  *   <li>{@code refused WORDS: LINE}, which runs on Iceberg alone, and must fail with these words;
  *   <li>{@code calve sync}, with the code that must stop it, if one must;
- *   <li>{@code delete FOLDER}.
+ *   <li>{@code delete FOLDER};
+ *   <li>{@code put FILE LINE}.
  * </ul>
  *
  * <p>{@code ${old}} is a day from before the cut-over that no job has touched, {@code ${new}} a day
@@ -124,6 +125,12 @@ final class TwinSparks implements AutoCloseable {
       case "delete" ->
           Stream.of(hive, converted)
               .forEach(side -> Folders.delete(Path.of(expand(words[1], side, table))));
+      case "put" -> {
+        String[] parts = words[1].split(" ", 2);
+        Stream.of(hive, converted)
+            .forEach(
+                side -> Folders.write(Path.of(expand(parts[0], side, table)), parts[1] + "\n"));
+      }
       case "refused" -> {
         String[] parts = words[1].split(": ", 2);
         assertThat(attempt(lake, expand(parts[1], converted, table)).failure())

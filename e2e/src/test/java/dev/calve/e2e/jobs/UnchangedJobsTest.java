@@ -9,6 +9,7 @@ import dev.calve.core.finding.Finding;
 import dev.calve.core.request.Action;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
+import dev.calve.sandbox.process.Folders;
 import dev.calve.sandbox.spark.Session;
 import dev.calve.sandbox.spark.StockSpark;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -251,6 +253,48 @@ class UnchangedJobsTest {
       assertThat(spark.sql("SELECT * FROM lake.own").lines()).containsExactly("4");
       assertThat(spark.sql("SHOW TABLES IN lake LIKE 'own*'").values()).hasSize(1);
     }
+  }
+
+  @Test
+  @Order(9)
+  void oneOfSeveralMergedFilesCanChange() {
+    mergedText("merged");
+    twins.run(
+        "merged",
+        """
+        delete ${folder}/dt=a/f2
+        put ${folder}/dt=b/f7 7
+        MSCK REPAIR TABLE ${t}
+        SELECT * FROM ${t}
+        put ${folder}/dt=b/f3 30
+        calve sync
+        """);
+    expect(twins.status("merged"), Phase.CONVERTED);
+    expect(twins.ask(Action.ROLLBACK, "merged"), Phase.ROLLED_BACK);
+    twins.run("merged", "");
+  }
+
+  @Test
+  @Order(9)
+  void rowsOutliveTheOriginalThatItsOwnerDeletes() {
+    mergedText("freed");
+    expect(twins.ask(Action.FINALIZE, "freed"), Phase.FINALIZED);
+    Folders.delete(twins.converted.folder().resolve("freed/dt=a/f1"));
+    twins.run("freed", "put ${folder}/dt=a/f7 7\nMSCK REPAIR TABLE ${t}");
+  }
+
+  /** Two partitions of five files. */
+  private void mergedText(String table) {
+    twins.run(
+        table,
+        IntStream.range(0, 10)
+            .mapToObj(i -> "put ${folder}/dt=%s/f%d %d\n".formatted(i < 5 ? "a" : "b", i % 5, i))
+            .collect(
+                Collectors.joining(
+                    "",
+                    "CREATE TABLE ${t} (id INT) PARTITIONED BY (dt STRING) STORED AS TEXTFILE LOCATION '${folder}'\n",
+                    "MSCK REPAIR TABLE ${t}")));
+    expect(twins.ask(Action.MIGRATE, table), Phase.CONVERTED);
   }
 
   @Test

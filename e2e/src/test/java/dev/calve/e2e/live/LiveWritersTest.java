@@ -55,7 +55,9 @@ class LiveWritersTest {
   void withADelayedFenceNotEvenTheQueryThatSpansTheSwapFails() throws Exception {
     try (Engine engine =
         Lake.openEngine(
-            Lake.metastore().uri(), Map.of("calve.metastore.fence-delay", "5s"), Map.of())) {
+            Lake.metastore().uri(),
+            Map.of("calve.metastore.fence-delay", "5s", "calve.cutover.list-on-spark-files", "0"),
+            Map.of())) {
       migrateBesideAWriterAndAReader(engine, false);
     }
     assertThatThrownBy(() -> Lake.oldSpark().sql("SELECT * FROM " + orders.name()))

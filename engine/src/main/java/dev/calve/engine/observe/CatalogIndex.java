@@ -16,6 +16,7 @@ import dev.calve.engine.record.RecordLocation;
 import dev.calve.engine.source.FolderSet;
 import dev.calve.engine.source.Partitions;
 import dev.calve.storage.Storage;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,18 +26,24 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the other tables that use a table's folders or its record, which takes a reading of the
  * whole catalog.
  */
 public final class CatalogIndex {
+  private static final Duration NAMES_KEPT = Duration.ofSeconds(10);
+
   private final SourceCatalog catalog;
   private final Storage storage;
   private final boolean remembers;
 
   /** For each table, the few folders that hold all its files. */
   private final Map<TableName, Set<String>> roots = new ConcurrentHashMap<>();
+
+  private @Nullable List<TableName> names;
+  private long namesReadAt;
 
   /**
    * Creates an index that reads nothing until it is asked.
@@ -56,7 +63,9 @@ public final class CatalogIndex {
    */
   public Map<TableName, FolderSet> readersOf(FolderSet folders, TableName self) {
     Map<TableName, FolderSet> readers = new TreeMap<>();
-    names().filter(name -> !name.equals(self)).forEach(name -> addReader(name, folders, readers));
+    (remembers ? knownNames().stream() : names())
+        .filter(name -> !name.equals(self))
+        .forEach(name -> addReader(name, folders, readers));
     return readers;
   }
 
@@ -114,6 +123,15 @@ public final class CatalogIndex {
                         record.location().records(),
                         table.properties().getOrDefault(CalveProperties.RECORD, "")))
         .map(HiveTable::name);
+  }
+
+  /** Remembered names are read again now and then, so that a long command meets new tables. */
+  private synchronized List<TableName> knownNames() {
+    if (names == null || System.nanoTime() - namesReadAt > NAMES_KEPT.toNanos()) {
+      names = names().toList();
+      namesReadAt = System.nanoTime();
+    }
+    return names;
   }
 
   private Stream<TableName> names() {

@@ -1,23 +1,18 @@
 package dev.calve.engine.source;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.calve.core.job.ListJob;
 import dev.calve.core.schema.Source;
 import dev.calve.engine.record.Build;
 import dev.calve.storage.Storage;
 import dev.calve.storage.StoredFile;
 import dev.calve.storage.source.FileSelector;
 import dev.calve.storage.source.FolderListing;
-import dev.calve.storage.source.ListingDigest;
-import dev.calve.storage.source.SourceFile;
+import dev.calve.storage.source.ListingSum;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /**
@@ -25,23 +20,24 @@ import java.util.function.Consumer;
  *
  * @param staging for each folder in which writers stage files, what they touched last
  */
-public record Listing(ListingDigest digest, Instant lastWrite, List<StoredFile> staging) {
+public record Listing(String digest, Instant lastWrite, List<StoredFile> staging) {
 
   public static Listing of(Storage storage, Source source, Partitions partitions) {
-    AtomicReference<ListingDigest> digest = new AtomicReference<>(ListingDigest.EMPTY);
-    AtomicLong lastWrite = new AtomicLong();
+    ListingSum sum = new ListingSum();
+    each(storage, source, partitions, sum::add);
+    return of(storage, source, sum.result());
+  }
+
+  /** Completes a listing of the partitions' folders. */
+  public static Listing of(Storage storage, Source source, ListJob.Result folders) {
     List<StoredFile> staging = new ArrayList<>();
-    each(
-        storage,
-        source,
-        partitions,
-        folder -> {
-          for (SourceFile file : folder.files()) {
-            digest.accumulateAndGet(ListingDigest.of(file), ListingDigest::plus);
-            lastWrite.accumulateAndGet(file.modifiedMillis(), Math::max);
-          }
-          Optional.ofNullable(folder.staging()).ifPresent(staging::add);
-        });
+    folders
+        .staging()
+        .forEach(
+            file ->
+                staging.add(
+                    new StoredFile(
+                        file.location(), file.folder(), file.size(), file.modifiedMillis())));
     if (source.partitioned()) {
       // Dynamic partition writers stage in the table's own folder.
       for (StoredFile child : storage.children(source.location())) {
@@ -53,8 +49,7 @@ public record Listing(ListingDigest digest, Instant lastWrite, List<StoredFile> 
         }
       }
     }
-    return new Listing(
-        requireNonNull(digest.get()), Instant.ofEpochMilli(lastWrite.get()), staging);
+    return new Listing(folders.digest(), Instant.ofEpochMilli(folders.lastWriteMillis()), staging);
   }
 
   public static void each(
@@ -67,6 +62,6 @@ public record Listing(ListingDigest digest, Instant lastWrite, List<StoredFile> 
   }
 
   public boolean matches(Build build) {
-    return digest.text().equals(build.staged().listing());
+    return digest.equals(build.staged().listing());
   }
 }

@@ -6,6 +6,7 @@ import dev.calve.extension.table.DataFiles;
 import dev.calve.extension.table.Selection;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,8 @@ final class Holdings {
   private final Map<List<String>, List<Ledger.File>> inventory = new HashMap<>();
   private final Map<String, Build.SourceFile> sources = new HashMap<>();
   private final Map<String, DataFile> live = new HashMap<>();
+  private final Map<String, Integer> sourcesOfTarget = new HashMap<>();
+  private final Set<String> withDeletes = new HashSet<>();
   private final Set<List<@Nullable Object>> withRows;
 
   Holdings(ConvertedTable table, Commit commit, List<HivePartition> partitions) {
@@ -45,6 +48,8 @@ final class Holdings {
                         Ledger.State.LIVE);
                 files.add(file);
                 sources.put(file.identity(), source);
+                Optional.ofNullable(source.target())
+                    .ifPresent(target -> sourcesOfTarget.merge(target, 1, Integer::sum));
               }
             });
     DataFiles files = new DataFiles(table);
@@ -55,6 +60,9 @@ final class Holdings {
                 table.keys(),
                 partitions.stream().map(HivePartition::values).collect(Collectors.toSet())));
     tasks.forEach(task -> live.put(task.file().location(), task.file()));
+    tasks.stream()
+        .filter(task -> !task.deletes().isEmpty())
+        .forEach(task -> withDeletes.add(task.file().location()));
     withRows = files.partitionsIn(tasks);
   }
 
@@ -91,17 +99,26 @@ final class Holdings {
                 !other.texts().equals(partition.texts()) && !commit.partitions().dropped(other));
   }
 
-  /** The live data file that holds a source file's rows and no others. */
+  /**
+   * The live data file that holds a source file's rows, and perhaps those of other source files.
+   */
   Optional<DataFile> standIn(Ledger.File file) {
     return Optional.ofNullable(sources.get(file.identity()))
         .map(Build.SourceFile::target)
         .map(live::get);
   }
 
-  /** Whether a source file's rows can be removed without any others. */
+  /**
+   * Whether a source file's rows can be removed, and no other row changed. The other sources of a
+   * merged file are copied anew, which would undo its deletes.
+   */
   boolean separable(Ledger.File file) {
     Build.SourceFile source = sources.get(file.identity());
-    return source != null && (source.target() == null || live.containsKey(source.target()));
+    if (source == null || source.target() == null) {
+      return source != null;
+    }
+    boolean merged = sourcesOfTarget.getOrDefault(source.target(), 0) > 1;
+    return live.containsKey(source.target()) && !(merged && withDeletes.contains(source.target()));
   }
 
   /**

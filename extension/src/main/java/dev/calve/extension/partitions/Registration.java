@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.DataFile;
 
@@ -108,10 +109,24 @@ public final class Registration {
         return List.of();
       }
       case REPLACE -> commit.removeRows(List.of(partition));
-      case ADD -> gone.values().forEach(file -> holdings.standIn(file).ifPresent(commit::remove));
+      case ADD -> {
+        Set<DataFile> removed =
+            gone.values().stream()
+                .filter(holdings::deletedByAJob)
+                .flatMap(file -> holdings.standIn(file).stream())
+                .collect(Collectors.toSet());
+        removed.forEach(commit::remove);
+        // Files that were merged with one that is gone.
+        listed.stream()
+            .filter(
+                file ->
+                    holdings.hasRows(partition)
+                        && holdings.standIn(file).filter(removed::contains).isPresent())
+            .forEach(file -> fresh.add(file.location()));
+      }
     }
     partitions.note(partition, noted);
-    return fresh.stream().sorted().toList();
+    return fresh.stream().distinct().sorted().toList();
   }
 
   /**

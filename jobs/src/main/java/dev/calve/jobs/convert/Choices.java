@@ -109,7 +109,7 @@ final class Choices {
             sample.dataFile(
                 reader.spec(), conversion.partitionValues().tuple(sample.file().partition()));
         new FileComparison(conversion, reader)
-            .compare(sample.file(), shape, file, FileComparison.Depth.SAMPLE);
+            .compare(List.of(sample.file()), shape, file, FileComparison.Depth.SAMPLE);
       } else {
         new FileComparison(conversion, reader).compareReaders(sample.file(), shape, TRIAL_ROWS);
       }

@@ -16,6 +16,7 @@ import dev.calve.jobs.inspect.NameMappings;
 import dev.calve.jobs.inspect.TrinoLimits;
 import dev.calve.jobs.problem.FileRejectedException;
 import dev.calve.jobs.problem.ProblemCounts;
+import dev.calve.jobs.rewrite.FileRewriter;
 import dev.calve.jobs.runtime.Execution;
 import dev.calve.jobs.runtime.JobContext;
 import dev.calve.jobs.runtime.ParallelCollection;
@@ -29,8 +30,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
@@ -42,6 +45,8 @@ import org.jspecify.annotations.Nullable;
 public final class Converter {
   private static final int LEAST_MIB_PER_TASK = 4;
   private static final int MOST_MIB_PER_TASK = 256;
+  private static final long TARGET_BYTES = 128L << 20;
+  private static final long LEAST_BIN_BYTES = 32L << 20;
 
   private final Execution execution;
   private final ConvertJob request;
@@ -232,7 +237,11 @@ public final class Converter {
   }
 
   private Builder.Built build(Output output, Plan plan) {
-    Builder builder = new Builder(conversion, output, choices.demoted(), safeguards);
+    String scratch = output.dataFolder() + "/pieces";
+    Map<UUID, List<FileRewriter.Copy>> pieces =
+        LargeFiles.rewrite(execution, conversion, changes, plan.bytesToRewrite(), scratch);
+    Bins bins = new Bins(!request.late(), binBytes(output, plan), survey.withdrawn);
+    Builder builder = new Builder(conversion, output, choices.demoted(), bins, pieces, safeguards);
     long wanted =
         execution.partsFor(plan.bytesToRewrite() >> 20, LEAST_MIB_PER_TASK, MOST_MIB_PER_TASK);
     // Every core gets the same number of tasks, so that none is left with the last one alone.
@@ -240,14 +249,29 @@ public final class Converter {
         wanted > execution.cores() ? wanted + Math.floorMod(-wanted, execution.cores()) : wanted;
     Execution.Counter done =
         execution.step(plan.filesToRewrite() > 0 ? "rewriting" : "writing manifests", plan.files());
-    return changes
-        .inAtLeast(Math.toIntExact(Math.min(plan.filesToRewrite(), even)))
-        .map(
-            change -> {
-              done.add(1);
-              return change;
-            })
-        .sum(builder::build, Builder.Built.NOTHING, Builder.Built::plus);
+    Builder.Built built =
+        changes
+            .mapParts(bins::pack)
+            .inAtLeast(Math.toIntExact(Math.min(plan.filesToRewrite(), even)))
+            .map(
+                bin -> {
+                  done.add(bin.size());
+                  return bin;
+                })
+            .sum(builder::build, Builder.Built.NOTHING, Builder.Built::plus);
+    if (!pieces.isEmpty()) {
+      conversion.storage().delete(scratch);
+    }
+    return built;
+  }
+
+  /** Text takes at least twice the room of Parquet. Smaller bins keep every core busy. */
+  private long binBytes(Output output, Plan plan) {
+    long target =
+        NumberUtils.toLong(
+            output.properties().get(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES), TARGET_BYTES);
+    return Math.min(
+        2 * target, Math.max(LEAST_BIN_BYTES, plan.bytesToRewrite() / execution.cores()));
   }
 
   private Result result(

@@ -13,6 +13,7 @@ import dev.calve.jobs.shape.Footer;
 import dev.calve.jobs.shape.Match;
 import dev.calve.jobs.shape.Shape;
 import dev.calve.jobs.source.ConversionContext;
+import dev.calve.jobs.source.FileRange;
 import dev.calve.jobs.source.SerDes;
 import dev.calve.jobs.source.SourceRows;
 import dev.calve.storage.source.SourceFile;
@@ -167,7 +168,7 @@ public final class Inspector {
     try (SourceRows rows =
         SourceRows.open(
             conversion,
-            file,
+            FileRange.whole(file),
             footer.shape(),
             columns,
             remark -> remarks.putIfAbsent(remark.code(), remark))) {

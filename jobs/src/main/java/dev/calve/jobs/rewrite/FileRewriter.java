@@ -1,18 +1,24 @@
 package dev.calve.jobs.rewrite;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.calve.core.finding.Code;
 import dev.calve.jobs.problem.FileProblem;
 import dev.calve.jobs.schema.TargetSchema;
 import dev.calve.jobs.shape.Shape;
 import dev.calve.jobs.source.CheckedRows;
 import dev.calve.jobs.source.ConversionContext;
-import dev.calve.storage.source.SourceFile;
+import dev.calve.jobs.source.FileRange;
 import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Optional;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
@@ -30,11 +36,9 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Writes one Parquet file for one source file, row for row. That keeps a later change to the source
- * file, and the comparison with it, a matter of those two files.
- */
+/** Writes one Parquet file that holds, row for row, some ranges of source files in their order. */
 public final class FileRewriter {
   private final ConversionContext conversion;
   private final String folder;
@@ -47,40 +51,31 @@ public final class FileRewriter {
   /**
    * A rewritten file.
    *
-   * @param file empty if the source has no rows
+   * @param file null if the sources have no rows
+   * @param read what each range held
    * @param valued the ids of the columns that hold anything but null
    */
-  public record Copy(Optional<DataFile> file, BitSet valued) {}
+  public record Copy(@Nullable DataFile file, List<Read> read, BitSet valued)
+      implements Serializable {}
+
+  /** How many rows were read, and the first remark of each kind on them. */
+  public record Read(long rows, Map<Code, FileProblem> remarks) implements Serializable {}
 
   /** A source that cannot be read is a {@link FileRejectedException}. */
-  public Copy rewrite(
-      SourceFile file, Shape shape, StructLike partition, Consumer<FileProblem> remarks)
+  public Copy rewrite(List<FileRange> ranges, Shape shape, StructLike partition)
       throws IOException {
-    ValueTally tally = new ValueTally(conversion.target().row());
-    DataFile copy = write(file, shape, partition, remarks, tally, Set.of());
-    if (!tally.notUtf8().isEmpty()) {
+    Set<String> notUtf8 = new TreeSet<>();
+    Copy copy = write(ranges, shape, partition, notUtf8);
+    if (!notUtf8.isEmpty()) {
       // Iceberg decodes a footer's bounds as UTF-8, and would then skip rows that match a filter.
-      conversion.storage().delete(copy.location());
-      copy = write(file, shape, partition, remarks, tally, Set.copyOf(tally.notUtf8()));
+      conversion.storage().delete(requireNonNull(copy.file()).location());
+      copy = write(ranges, shape, partition, notUtf8);
     }
-    if (!tally.garbled().isEmpty()) {
-      remarks.accept(
-          new FileProblem(Code.GARBLED_TEXT, "column " + String.join(", ", tally.garbled())));
-    }
-    return new Copy(
-        Optional.of(copy)
-            .filter(written -> written.recordCount() > 0)
-            .map(written -> NanBounds.dropped(written, conversion.target().spec())),
-        tally.valued());
+    return copy;
   }
 
-  private DataFile write(
-      SourceFile file,
-      Shape shape,
-      StructLike partition,
-      Consumer<FileProblem> remarks,
-      ValueTally tally,
-      Set<String> withoutStatistics)
+  /** Keeps no statistics of the columns in {@code notUtf8}, and adds those that it finds. */
+  private Copy write(List<FileRange> ranges, Shape shape, StructLike partition, Set<String> notUtf8)
       throws IOException {
     TargetSchema target = conversion.target();
     OutputFile output =
@@ -96,7 +91,7 @@ public final class FileRewriter {
             .partition(target.spec().isPartitioned() ? partition : null)
             .metricsConfig(MetricsConfig.getDefault())
             .setAll(
-                withoutStatistics.stream()
+                notUtf8.stream()
                     .collect(
                         Collectors.toMap(
                             column -> TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + column,
@@ -115,13 +110,33 @@ public final class FileRewriter {
                             partition.get(i, Object.class)))
                 .toArray());
     JoinedRow joined = new JoinedRow();
-    try (writer;
-        CheckedRows rows = CheckedRows.open(conversion, file, shape, remarks)) {
-      for (InternalRow row; (row = rows.next()) != null; ) {
-        tally.add(row);
-        writer.write(joined.apply(row, constants));
+    List<Read> read = new ArrayList<>();
+    BitSet valued = new BitSet();
+    try (writer) {
+      for (FileRange range : ranges) {
+        ValueTally tally = new ValueTally(target.row());
+        Map<Code, FileProblem> remarks = new EnumMap<>(Code.class);
+        long count = 0;
+        try (CheckedRows rows =
+            CheckedRows.open(
+                conversion, range, shape, remark -> remarks.putIfAbsent(remark.code(), remark))) {
+          for (InternalRow row; (row = rows.next()) != null; count++) {
+            tally.add(row);
+            writer.write(joined.apply(row, constants));
+          }
+        }
+        if (!tally.garbled().isEmpty()) {
+          remarks.putIfAbsent(
+              Code.GARBLED_TEXT,
+              new FileProblem(Code.GARBLED_TEXT, "column " + String.join(", ", tally.garbled())));
+        }
+        notUtf8.addAll(tally.notUtf8());
+        valued.or(tally.valued());
+        read.add(new Read(count, remarks));
       }
     }
-    return writer.toDataFile();
+    DataFile file = writer.toDataFile();
+    return new Copy(
+        file.recordCount() == 0 ? null : NanBounds.dropped(file, target.spec()), read, valued);
   }
 }

@@ -1,7 +1,9 @@
 package dev.calve.jobs.runtime;
 
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.api.java.function.Function;
 import org.apache.spark.api.java.function.Function2;
@@ -43,6 +45,18 @@ public interface ParallelCollection<T> extends AutoCloseable {
         },
         zero,
         plus);
+  }
+
+  /** All the items, which must be few. */
+  default List<T> collect() {
+    return sum(
+        items -> {
+          List<T> part = new ArrayList<>();
+          items.forEachRemaining(part::add);
+          return part;
+        },
+        List.of(),
+        (one, other) -> Stream.concat(one.stream(), other.stream()).toList());
   }
 
   @Override

@@ -25,9 +25,15 @@ public final class CheckedRows implements SourceRows {
 
   public static CheckedRows open(
       ConversionContext conversion, SourceFile file, Shape shape, Consumer<FileProblem> remarks) {
+    return open(conversion, FileRange.whole(file), shape, remarks);
+  }
+
+  public static CheckedRows open(
+      ConversionContext conversion, FileRange range, Shape shape, Consumer<FileProblem> remarks) {
+    SourceFile file = range.file();
     try {
       return new CheckedRows(
-          SourceRows.open(conversion, file, shape, conversion.target().row(), remarks),
+          SourceRows.open(conversion, range, shape, conversion.target().row(), remarks),
           file,
           conversion.storage());
     } catch (Exception | LinkageError e) {

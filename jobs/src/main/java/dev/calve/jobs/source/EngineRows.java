@@ -52,7 +52,8 @@ public final class EngineRows implements SourceRows {
     Source source = conversion.source();
     Function<Callable<SourceRows>, Callable<SourceRows>> spark =
         scan -> () -> new SparkRows(scan.call(), conversion, shape, row, remark -> {});
-    Callable<SourceRows> own = () -> SourceRows.open(conversion, file, shape, row, remark -> {});
+    Callable<SourceRows> own =
+        () -> SourceRows.open(conversion, FileRange.whole(file), shape, row, remark -> {});
     if (conversion.sparkReader() != null) {
       return new EngineRows(conversion, file, List.of(new Reader(SPARK, own)));
     }
@@ -159,7 +160,7 @@ public final class EngineRows implements SourceRows {
                 () ->
                     new SerDeRows(
                         conversion,
-                        file,
+                        FileRange.whole(file),
                         columns,
                         new Coercion(conversion, shape.clock(), remarks))));
   }

@@ -6,7 +6,7 @@ import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 
 /** Lets Parquet's library read a file through calve's storage. */
-record ParquetInput(InputFile file) implements org.apache.parquet.io.InputFile {
+public record ParquetInput(InputFile file) implements org.apache.parquet.io.InputFile {
   @Override
   public long getLength() {
     return file.getLength();

@@ -36,14 +36,16 @@ final class SerDeRecords<K, V> implements Closeable {
     this.footerLines = footerLines;
   }
 
-  static SerDeRecords<?, ?> open(JobConf job, Source source, SourceFile file) throws IOException {
+  static SerDeRecords<?, ?> open(JobConf job, Source source, FileRange range) throws IOException {
+    SourceFile file = range.file();
     boolean lines = source.formatOf(file.layout()) == SourceFormat.SERDE;
-    int header = lines ? count(source, ReaderSettings.HEADER_LINES) : 0;
+    int header = lines && range.start() == 0 ? count(source, ReaderSettings.HEADER_LINES) : 0;
     int footer = lines ? count(source, ReaderSettings.FOOTER_LINES) : 0;
-    FileSplit whole = new FileSplit(new Path(file.location()), 0, file.size(), new String[0]);
+    FileSplit split =
+        new FileSplit(new Path(file.location()), range.start(), range.length(), new String[0]);
     return new SerDeRecords<>(
         job,
-        SerDes.inputFormat(job, file.layout()).getRecordReader(whole, job, Reporter.NULL),
+        SerDes.inputFormat(job, file.layout()).getRecordReader(split, job, Reporter.NULL),
         header,
         footer);
   }

@@ -31,8 +31,9 @@ final class SerDeRows implements SourceRows {
   private final Converter toTable;
   private final Function<Object, InternalRow> convert;
 
-  SerDeRows(ConversionContext conversion, SourceFile file, Target columns, Coercion coercion)
+  SerDeRows(ConversionContext conversion, FileRange range, Target columns, Coercion coercion)
       throws IOException {
+    SourceFile file = range.file();
     Source source = conversion.source();
     SourceFormat format = source.formatOf(file.layout());
     JobConf job =
@@ -59,7 +60,7 @@ final class SerDeRows implements SourceRows {
     } catch (SerDeException e) {
       throw new IOException(e);
     }
-    records = SerDeRecords.open(job, source, file);
+    records = SerDeRecords.open(job, source, range);
   }
 
   /** Hive's conversion gives null for text that Athena refuses, or reads as a count of days. */

@@ -32,14 +32,15 @@ public interface SourceRows extends Closeable {
    */
   static SourceRows open(
       ConversionContext conversion,
-      SourceFile file,
+      FileRange range,
       Shape shape,
       Target columns,
       Consumer<FileProblem> remarks)
       throws IOException {
+    SourceFile file = range.file();
     if (conversion.sparkReader() != null) {
       return new SparkRows(
-          conversion.sparkReader().open(file), conversion, shape, columns, remarks);
+          conversion.sparkReader().open(range), conversion, shape, columns, remarks);
     }
     if (conversion.defaulted(shape).isPresent()) {
       SourceRows scan =
@@ -54,7 +55,7 @@ public interface SourceRows extends Closeable {
       case ORC ->
           new OrcRows(
               conversion.environment(), file, shape, conversion.target().row(), columns, coercion);
-      case AVRO, SERDE, SPARK -> new SerDeRows(conversion, file, columns, coercion);
+      case AVRO, SERDE, SPARK -> new SerDeRows(conversion, range, columns, coercion);
     };
   }
 }

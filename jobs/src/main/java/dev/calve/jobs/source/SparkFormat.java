@@ -109,14 +109,15 @@ public record SparkFormat(Function1<PartitionedFile, scala.collection.Iterator<I
         .asNullable();
   }
 
-  SourceRows open(SourceFile file) {
+  SourceRows open(FileRange range) {
+    SourceFile file = range.file();
     scala.collection.Iterator<InternalRow> rows =
         reader.apply(
             new PartitionedFile(
                 InternalRow.empty(),
                 SparkPath.fromPathString(file.location()),
-                0,
-                file.size(),
+                range.start(),
+                range.length(),
                 new String[0],
                 file.modifiedMillis(),
                 file.size(),

@@ -198,7 +198,7 @@ final class SparkScan {
             JavaConverters.asScalaBuffer(columns),
             new GenericInternalRow(columns.size()),
             table);
-    SerDeRecords<?, ?> records = SerDeRecords.open(job, source, file);
+    SerDeRecords<?, ?> records = SerDeRecords.open(job, source, FileRange.whole(file));
     return new SourceRows() {
       @Override
       public @Nullable InternalRow next() throws IOException {

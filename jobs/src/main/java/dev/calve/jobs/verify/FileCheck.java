@@ -21,6 +21,7 @@ import dev.calve.storage.source.SourceFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,7 +48,11 @@ record FileCheck(
     }
   }
 
-  private record Pair(List<InventoryEntry> sources, List<Listed> files) {}
+  private record Pair(List<InventoryEntry> sources, List<Listed> files) {
+    long rows() {
+      return sources.stream().mapToLong(InventoryEntry::rows).sum();
+    }
+  }
 
   boolean full() {
     return conversion.options().verify() == VerifyLevel.FULL;
@@ -68,17 +73,28 @@ record FileCheck(
           pair.files().get(0).location(),
           "the result has a file that the source lacks");
     }
+    pair.sources().sort(Comparator.comparing(InventoryEntry::file, InventoryEntry.MERGED_ORDER));
     InventoryEntry entry = pair.sources().get(0);
     SourceFile source = entry.file();
-    Optional<String> unaccounted = unaccounted(pair, entry, partitions);
-    if (unaccounted.isPresent()) {
-      return Outcome.fault(Code.VERIFICATION_FAILED, source.location(), unaccounted.get());
+    for (InventoryEntry each : pair.sources()) {
+      Optional<String> unaccounted = unaccounted(pair, each, partitions);
+      if (unaccounted.isPresent()) {
+        return Outcome.fault(Code.VERIFICATION_FAILED, each.file().location(), unaccounted.get());
+      }
     }
-    Outcome counted = new Outcome(1, entry.rows(), Compared.NOTHING, new ProblemCounts(), Map.of());
+    List<SourceFile> sources = pair.sources().stream().map(InventoryEntry::file).toList();
+    Optional<String> mismatch = mismatch(pair, entry);
+    if (mismatch.isPresent()) {
+      return Outcome.fault(Code.VERIFICATION_FAILED, source.location(), mismatch.get());
+    }
+    Outcome counted =
+        new Outcome(sources.size(), pair.rows(), Compared.NOTHING, new ProblemCounts(), Map.of());
     boolean sample = samples.contains(entry.target() == null ? source.location() : entry.target());
     try {
       if (scope == Scope.ALL_FILES) {
-        sample |= doubtful(entry, pair);
+        for (InventoryEntry each : pair.sources()) {
+          sample |= doubtful(each, pair);
+        }
       }
       if (!scope.covers(entry) || !(sample || full())) {
         return counted;
@@ -90,15 +106,18 @@ record FileCheck(
       Depth depth = !full() ? Depth.SAMPLE : sample ? Depth.THOROUGH : Depth.EVERY_ROW;
       Compared compared =
           new FileComparison(conversion, reader)
-              .compare(source, shape(source), requireNonNull(pair.files().get(0).whole()), depth);
-      return new Outcome(1, entry.rows(), compared, new ProblemCounts(), Map.of());
+              .compare(sources, shape(source), requireNonNull(pair.files().get(0).whole()), depth);
+      return new Outcome(sources.size(), pair.rows(), compared, new ProblemCounts(), Map.of());
     } catch (FileRejectedException rejection) {
       FileProblem problem = rejection.problem();
       Outcome failed =
           Outcome.fault(
               problem.fixedByRewrite() ? Code.VERIFICATION_FAILED : problem.code(),
               source.location(),
-              problem.cause());
+              sources.size() == 1
+                  ? problem.cause()
+                  : "in the %d files that are merged from this one on, %s"
+                      .formatted(sources.size(), problem.cause()));
       return problem.fixedByRewrite() && entry.target() != null && !entry.rewritten()
           ? new Outcome(0, 0, Compared.NOTHING, failed.faults(), Map.of(entry.shape(), problem))
           : failed;
@@ -154,12 +173,13 @@ record FileCheck(
     }
   }
 
+  /** What is amiss with one source file. */
   private Optional<String> unaccounted(
       Pair pair, InventoryEntry entry, Function<List<String>, List<@Nullable Object>> partitions) {
     if (entry.target() == null) {
       return Optional.empty();
     }
-    if (pair.files().size() != 1 || pair.sources().size() != 1) {
+    if (pair.files().size() != 1 || (pair.sources().size() != 1 && !entry.rewritten())) {
       return Optional.of(
           pair.files().isEmpty()
               ? "the result lacks this file"
@@ -171,19 +191,31 @@ record FileCheck(
           "the result has it in partition %s, not in %s"
               .formatted(file.partition(), entry.file().partition()));
     }
-    if (file.rows() != entry.rows()) {
+    return scope == Scope.ALL_FILES && !entry.file().unchanged(conversion.storage())
+        ? Optional.of("it has been changed or deleted since the conversion")
+        : Optional.empty();
+  }
+
+  /** What is amiss with the data file. */
+  private Optional<String> mismatch(Pair pair, InventoryEntry entry) {
+    if (pair.sources().size() > 1
+        && pair.sources().stream().map(each -> each.file().identity()).distinct().count()
+            < pair.sources().size()) {
+      return Optional.of("this file is listed more than once");
+    }
+    if (entry.target() == null) {
+      return Optional.empty();
+    }
+    Listed file = pair.files().get(0);
+    if (file.rows() != pair.rows()) {
       return Optional.of(
-          "it has %d rows, but the manifest says %d".formatted(entry.rows(), file.rows()));
+          "it has %d rows, but the manifest says %d".formatted(pair.rows(), file.rows()));
     }
     if (!entry.rewritten() && file.bytes() != entry.file().size()) {
       return Optional.of(
           "it has %d bytes, but the manifest says %d".formatted(entry.file().size(), file.bytes()));
     }
-    boolean restat = scope == Scope.ALL_FILES;
-    if (restat && !entry.file().unchanged(conversion.storage())) {
-      return Optional.of("it has been changed or deleted since the conversion");
-    }
-    if (restat
+    if (scope == Scope.ALL_FILES
         && entry.rewritten()
         && conversion
             .storage()

@@ -70,15 +70,16 @@ public final class FileComparison {
                 .toList());
   }
 
-  public Compared compare(SourceFile source, Shape shape, DataFile file, Depth depth) {
+  /** The sources are all that the data file stands for, in its order. */
+  public Compared compare(List<SourceFile> sources, Shape shape, DataFile file, Depth depth) {
     try {
-      return read(source, shape, file, depth);
+      return read(sources, shape, file, depth);
     } catch (FileRejectedException | FileChangedException e) {
       throw e;
     } catch (Exception | LinkageError | AssertionError e) {
       throw differs(
           "Iceberg cannot read it: "
-              + FileProblem.reading(source, conversion.storage(), e).cause());
+              + FileProblem.reading(sources.get(0), conversion.storage(), e).cause());
     }
   }
 
@@ -122,8 +123,9 @@ public final class FileComparison {
     }
   }
 
-  private Compared read(SourceFile source, Shape shape, DataFile file, Depth depth)
+  private Compared read(List<SourceFile> sources, Shape shape, DataFile file, Depth depth)
       throws IOException {
+    SourceFile source = sources.get(0);
     List<ColumnProfile> profiles = ColumnProfile.of(iceberg.schema(), dataColumns, List.of());
     List<@Nullable Object> partition = partition(source);
     boolean vectorizes = file.format() == FileFormat.PARQUET && !primitives.columns().isEmpty();
@@ -131,7 +133,8 @@ public final class FileComparison {
     long checksum = 0;
     boolean whole = false;
     String reader;
-    try (EngineRows hive = EngineRows.open(conversion, source, shape);
+    long files;
+    try (MergedRows hive = new MergedRows(conversion, sources, shape);
         CloseableIterable<InternalRow> plain =
             iceberg.rows(file, iceberg.schema(), Expressions.alwaysTrue());
         CloseableIterable<InternalRow> alone =
@@ -160,6 +163,7 @@ public final class FileComparison {
         checksum += Values.hash(expected);
       }
       reader = hive.reader();
+      files = hive.opened();
       if (whole && (rows.hasNext() || vectors.hasNext() || position != file.recordCount())) {
         throw differs(
             "Hive reads %d rows, and Iceberg another number (the manifest says %d)"
@@ -184,7 +188,7 @@ public final class FileComparison {
     if (miss.isPresent()) {
       throw differs("Iceberg skips a row that matches the filter " + miss.get());
     }
-    return new Compared(1, position, filtered.reads(), checksum, Set.of(reader));
+    return new Compared(files, position, filtered.reads(), checksum, Set.of(reader));
   }
 
   /** The partition's values, taken anew from the catalog's text. */

@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
@@ -230,8 +231,10 @@ public final class Verification {
   }
 
   private static List<Sample> least(List<Sample> one, List<Sample> other) {
+    Set<String> targets = new HashSet<>();
     return Stream.concat(one.stream(), other.stream())
         .sorted(Comparator.comparing(Sample::identity))
+        .filter(sample -> targets.add(sample.target()))
         .limit(SAMPLES_PER_SHAPE)
         .toList();
   }

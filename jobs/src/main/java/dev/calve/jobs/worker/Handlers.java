@@ -4,6 +4,7 @@ import dev.calve.core.CalveException;
 import dev.calve.core.job.ConvertJob;
 import dev.calve.core.job.Envelope;
 import dev.calve.core.job.ExplainJob;
+import dev.calve.core.job.ListJob;
 import dev.calve.core.job.ProbeJob;
 import dev.calve.core.job.RestoreJob;
 import dev.calve.core.job.RewriteJob;
@@ -11,6 +12,7 @@ import dev.calve.core.job.SparkJob;
 import dev.calve.core.job.StatisticsJob;
 import dev.calve.core.job.VerifyJob;
 import dev.calve.jobs.convert.Converter;
+import dev.calve.jobs.convert.Relisting;
 import dev.calve.jobs.convert.Reverifier;
 import dev.calve.jobs.evolve.DistinctValues;
 import dev.calve.jobs.evolve.Probe;
@@ -33,6 +35,7 @@ final class Handlers {
   private static final List<Handler<?, ?>> ALL =
       List.of(
           new Handler<>(ConvertJob.class, Converter::run),
+          new Handler<>(ListJob.class, Relisting::run),
           new Handler<>(RestoreJob.class, Restorer::run),
           new Handler<>(VerifyJob.class, Reverifier::run),
           new Handler<>(RewriteJob.class, Repartition::run),

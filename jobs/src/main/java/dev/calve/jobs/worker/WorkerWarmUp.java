@@ -131,6 +131,7 @@ public final class WorkerWarmUp {
                 own, own + "/metadata", own + "/data", own + "/inventory", Map.of()),
             null,
             false,
+            false,
             false);
     Envelope request = Json.read(Json.bytes(Envelope.of(job)), Envelope.class);
     ConvertJob.Result result =

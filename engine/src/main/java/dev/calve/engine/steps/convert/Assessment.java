@@ -84,6 +84,7 @@ public record Assessment(
               null,
               null,
               false,
+              false,
               false),
           new Workload(capture.partitionCount(), 0, 0),
           listener);

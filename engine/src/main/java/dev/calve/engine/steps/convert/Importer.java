@@ -87,7 +87,12 @@ public record Importer(
       int done = base == null ? 0 : base.pages();
       int pages = (int) Math.min(all, done + Math.max(batch, done));
       Build build =
-          run(record, attempt, new BuildRequest(base, capture, pages, options, preflight), false);
+          run(
+              record,
+              attempt,
+              new BuildRequest(base, capture, pages, options, preflight),
+              false,
+              false);
       if (pages == all) {
         return build;
       }
@@ -112,7 +117,8 @@ public record Importer(
         id,
         new BuildRequest(
             base, capture, capture.partitions().size(), base.continuing(options), List.of()),
-        fixedMapping);
+        fixedMapping,
+        true);
   }
 
   private Capture capture(MigrationRecord record, String id, Entry entry, Partitions partitions) {
@@ -143,7 +149,8 @@ public record Importer(
     return Optional.empty();
   }
 
-  private Build run(MigrationRecord record, String id, BuildRequest request, boolean fixedMapping) {
+  private Build run(
+      MigrationRecord record, String id, BuildRequest request, boolean fixedMapping, boolean late) {
     Capture capture = request.capture();
     Build base = request.base();
     Map<String, String> properties = new TreeMap<>(CarriedProperties.of(capture.source()));
@@ -163,7 +170,8 @@ public record Importer(
             record.attempts().output(id, properties),
             base == null ? null : base.staged(),
             fixedMapping,
-            request.pages() < capture.partitions().size());
+            request.pages() < capture.partitions().size(),
+            late);
     Plan known = base == null ? Plan.NONE : base.plan();
     Workload workload = new Workload(capture.partitionCount(), known.files(), known.bytes());
     return discarding(

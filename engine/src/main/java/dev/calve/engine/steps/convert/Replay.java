@@ -1,5 +1,7 @@
 package dev.calve.engine.steps.convert;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.calve.core.finding.Code;
 import dev.calve.core.job.StagedMetadata;
 import dev.calve.engine.api.BlockedException;
@@ -10,12 +12,16 @@ import dev.calve.storage.InMemoryOperations;
 import dev.calve.storage.LiveFiles;
 import dev.calve.storage.Storage;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.OverwriteFiles;
@@ -59,7 +65,8 @@ public record Replay(Storage storage, TableOperations live, Build base, Build ne
     List<DataFile> removed = new ArrayList<>();
     changes.addedDataFiles().forEach(added::add);
     changes.removedDataFiles().forEach(removed::add);
-    leaveOut(Ledger.of(storage, observed), added, removed);
+    Map<String, String> remade = remade(removed);
+    leaveOut(Ledger.of(storage, observed), remade, added, removed);
     for (int tries = 1; ; tries++) {
       TableMetadata current = live.refresh();
       if (!base.id().equals(current.properties().get(CalveProperties.BUILD))
@@ -69,12 +76,17 @@ public record Replay(Storage storage, TableOperations live, Build base, Build ne
       }
       TableOperations draft = new InMemoryOperations(current, storage.io());
       BaseTable table = new BaseTable(draft, "draft");
-      if (overwrites) {
-        requireLive(current, removed);
+      Set<String> stuck = stuck(current, removed, remade);
+      if (overwrites && !stuck.isEmpty()) {
+        throw lateOverwrite(stuck.iterator().next());
       }
       OverwriteFiles overwrite = table.newOverwrite().set(StagedMetadata.SUMMARY_MARK, "true");
-      removed.forEach(overwrite::deleteFile);
-      added.forEach(overwrite::addFile);
+      removed.stream()
+          .filter(file -> !stuck.contains(file.location()))
+          .forEach(overwrite::deleteFile);
+      added.stream()
+          .filter(file -> !stuck.contains(remade.get(file.location())))
+          .forEach(overwrite::addFile);
       overwrite.commit();
       UpdateProperties properties = table.updateProperties().set(CalveProperties.BUILD, next.id());
       if (!sameMapping(before, after)) {
@@ -94,8 +106,36 @@ public record Replay(Storage storage, TableOperations live, Build base, Build ne
     }
   }
 
+  /** For each new copy of source files that have stayed, the merged file that held them before. */
+  private Map<String, String> remade(List<DataFile> removed) {
+    Set<String> gone = removed.stream().map(DataFile::location).collect(Collectors.toSet());
+    Map<UUID, String> before = new HashMap<>();
+    if (!gone.isEmpty()) {
+      base.eachSourceFile(
+          storage,
+          entry -> {
+            if (entry.rewritten() && gone.contains(entry.target())) {
+              before.put(entry.file().identity(), requireNonNull(entry.target()));
+            }
+          });
+    }
+    Map<String, String> remade = new HashMap<>();
+    if (!before.isEmpty()) {
+      next.eachSourceFile(
+          storage,
+          entry -> {
+            String merged = before.get(entry.file().identity());
+            if (merged != null && entry.target() != null) {
+              remade.put(entry.target(), merged);
+            }
+          });
+    }
+    return remade;
+  }
+
   /** Leaves out the changes that the Spark extension has already made. */
-  private void leaveOut(Ledger ledger, List<DataFile> added, List<DataFile> removed) {
+  private void leaveOut(
+      Ledger ledger, Map<String, String> remade, List<DataFile> added, List<DataFile> removed) {
     if (ledger == Ledger.EMPTY) {
       return;
     }
@@ -115,7 +155,12 @@ public record Replay(Storage storage, TableOperations live, Build base, Build ne
         storage,
         entry -> {
           gone.remove(Ledger.Noted.of(entry.file()));
-          if (ledger.has(entry.file())) {
+          if (remade.containsKey(entry.target())) {
+            // Its rows are added again only where the merged file is taken away.
+            if (released.contains(remade.get(entry.target()))) {
+              copied.add(requireNonNull(entry.target()));
+            }
+          } else if (ledger.has(entry.file())) {
             Optional.ofNullable(entry.target()).ifPresent(copied::add);
           } else if (entry.fresh()) {
             written.add(entry.file().partition());
@@ -130,15 +175,25 @@ public record Replay(Storage storage, TableOperations live, Build base, Build ne
     removed.removeIf(file -> released.contains(file.location()));
   }
 
-  private void requireLive(TableMetadata table, Iterable<DataFile> removed) {
-    Set<String> gone = new TreeSet<>();
-    removed.forEach(file -> gone.add(file.location()));
-    if (!gone.isEmpty()) {
-      new LiveFiles(table, storage.io()).plan(task -> gone.remove(task.file().location()));
+  /**
+   * The files that cannot be taken away: those that the table no longer has, and merged ones whose
+   * deleted rows would come back with their other sources.
+   */
+  private Set<String> stuck(
+      TableMetadata table, List<DataFile> removed, Map<String, String> remade) {
+    Set<String> merged = Set.copyOf(remade.values());
+    Set<String> stuck = new LinkedHashSet<>();
+    removed.forEach(file -> stuck.add(file.location()));
+    if (!stuck.isEmpty()) {
+      new LiveFiles(table, storage.io())
+          .plan(
+              task -> {
+                if (task.deletes().isEmpty() || !merged.contains(task.file().location())) {
+                  stuck.remove(task.file().location());
+                }
+              });
     }
-    if (!gone.isEmpty()) {
-      throw lateOverwrite(gone.iterator().next());
-    }
+    return stuck;
   }
 
   private static BlockedException lateOverwrite(String file) {

@@ -12,7 +12,6 @@ import dev.calve.engine.observe.ConvertedTable;
 import dev.calve.engine.observe.Watch;
 import dev.calve.engine.record.Build;
 import dev.calve.engine.record.MigrationRecord;
-import dev.calve.engine.source.Listing;
 import dev.calve.engine.source.Partitions;
 import dev.calve.engine.steps.Outcome;
 import dev.calve.engine.steps.repair.Repair;
@@ -25,7 +24,12 @@ import java.util.function.UnaryOperator;
 
 /** What follows the swap. Any coordinator can do it, also after a crash. */
 public record Completion(
-    SourceCatalog catalog, Storage storage, Sleeper sleeper, Repair repair, ViewMender views) {
+    SourceCatalog catalog,
+    Storage storage,
+    Lister lister,
+    Sleeper sleeper,
+    Repair repair,
+    ViewMender views) {
   private static final int ROUNDS = 3;
 
   /** Long enough for a writer that saw Hive an instant before the swap to land its file. */
@@ -50,7 +54,8 @@ public record Completion(
         }
         Partitions partitions = new Watch(catalog, storage).partitions(table, true);
         current =
-            Listing.of(storage, table.build().capture().source(), partitions)
+            lister
+                .list(table.build().capture().source(), partitions, table.build().plan())
                 .matches(table.build());
         if (!current) {
           busy = true;

@@ -77,7 +77,11 @@ public record Migration(
   private void cutOverCopy(Observed table, Request request, List<Finding> findings) {
     Source source = Source.of(table.entry().table());
     writers.listWhenQuiet(
-        source, Partitions.of(catalog, storage, source), writers.deadline(), request.options());
+        source,
+        Partitions.of(catalog, storage, source),
+        table.snapshot().orElseThrow().build().plan(),
+        writers.deadline(),
+        request.options());
     SnapshotTable current = snapshots.syncForCutOver(table, request, findings);
     swap.cutOver(table.record(), table.entry(), current.build(), current.metadata());
   }
@@ -94,7 +98,9 @@ public record Migration(
           .converting(
               "Built and verified %s.".formatted(Units.count(build.plan().files(), "file")),
               build.id());
-      if (writers.listWhenQuiet(source, partitions, deadline, request.options()).matches(build)) {
+      if (writers
+          .listWhenQuiet(source, partitions, build.plan(), deadline, request.options())
+          .matches(build)) {
         return build;
       }
       // New files are taken in right after the swap. A deleted one would break readers meanwhile.

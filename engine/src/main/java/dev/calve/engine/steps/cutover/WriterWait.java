@@ -5,6 +5,7 @@ import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.request.Options;
 import dev.calve.core.schema.Source;
+import dev.calve.core.status.Plan;
 import dev.calve.core.status.Progress;
 import dev.calve.engine.api.BlockedException;
 import dev.calve.engine.api.ProgressListener;
@@ -28,6 +29,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 public record WriterWait(
     Storage storage,
+    Lister lister,
     Clock clock,
     Sleeper sleeper,
     ProgressListener listener,
@@ -46,9 +48,10 @@ public record WriterWait(
   }
 
   /** Lists the table once no write is under way. Blocks if one still is at the deadline. */
-  Listing listWhenQuiet(Source source, Partitions partitions, Instant deadline, Options options) {
+  Listing listWhenQuiet(
+      Source source, Partitions partitions, Plan size, Instant deadline, Options options) {
     while (true) {
-      Listing listing = Listing.of(storage, source, partitions);
+      Listing listing = lister.list(source, partitions, size);
       Optional<StoredFile> writing = listing.staging().stream().filter(this::inUse).findFirst();
       if (writing.isEmpty()) {
         return listing;

@@ -35,15 +35,19 @@ final class CompactionNotes implements Rewriter.Witness {
     compactions = new Compactions(storage, table.record().location());
     Set<String> live = new HashSet<>();
     table.eachFile(storage, task -> live.add(task.file().location()));
+    Map<String, Set<UUID>> sources = new HashMap<>();
     table
         .build()
         .eachSourceFile(
             storage,
             entry -> {
               if (entry.target() != null && live.contains(entry.target())) {
-                remember(new Compacted(List.of(entry.target()), Set.of(entry.file().identity())));
+                sources
+                    .computeIfAbsent(entry.target(), first -> new HashSet<>())
+                    .add(entry.file().identity());
               }
             });
+    sources.forEach((copy, files) -> remember(new Compacted(List.of(copy), files)));
     compactions.among(live::contains).forEach(this::remember);
   }
 

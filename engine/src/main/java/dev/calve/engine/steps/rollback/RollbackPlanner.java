@@ -32,6 +32,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -130,6 +131,7 @@ public final class RollbackPlanner {
             inventoried ->
                 stillRead(inventoried.file()) && !unwritten.contains(inventoried.target()));
     compacted.copies().values().forEach(copies -> copies.forEach(unwritten::remove));
+    Set<String> copied = new HashSet<>();
     build.eachSourceFile(
         storage,
         inventoried -> {
@@ -139,11 +141,17 @@ public final class RollbackPlanner {
               stillRead(file)
                   && (target == null
                       || compacted.has(file)
-                      || (!altered.contains(target) && unwritten.remove(target)));
+                      || (!altered.contains(target) && unwritten.contains(target)));
           if (!kept) {
             change(file.partition()).superseded.add(file);
+          } else if (inventoried.rewritten()) {
+            // Further source files may share the copy.
+            copied.add(requireNonNull(target));
+          } else {
+            unwritten.remove(target);
           }
         });
+    unwritten.removeAll(copied);
     if (source.bucketed() && !(changes.isEmpty() && unwritten.isEmpty())) {
       throw HiveDefinition.bucketed();
     }
@@ -255,7 +263,7 @@ public final class RollbackPlanner {
         nowWhole.stream()
             .flatMap(values -> change(values).superseded.stream())
             .collect(Collectors.toSet());
-    List<String> files = new ArrayList<>();
+    Set<String> files = new LinkedHashSet<>();
     nowWhole.forEach(values -> files.addAll(compacted.copiesIn(values)));
     if (!nowWhole.isEmpty()) {
       build.eachSourceFile(
@@ -270,7 +278,7 @@ public final class RollbackPlanner {
             }
           });
     }
-    return files;
+    return List.copyOf(files);
   }
 
   /** Whether a partition's files read the same under the table's own storage descriptor. */
