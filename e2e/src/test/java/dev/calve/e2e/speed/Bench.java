@@ -31,8 +31,12 @@ final class Bench implements AutoCloseable {
   private int databases;
 
   Bench(boolean onS3) {
+    this(onS3, S3_DELAY);
+  }
+
+  Bench(boolean onS3, Duration delay) {
     minio = onS3 ? new Minio(folder.resolve("minio"), "lake") : null;
-    proxy = onS3 ? new SlowProxy(minio.endpoint(), S3_DELAY) : null;
+    proxy = onS3 ? new SlowProxy(minio.endpoint(), delay) : null;
     storage = Storages.open(Map.of(), onS3 ? minio.environment() : Map.of());
     Metastore.Builder builder =
         Metastore.in(folder.resolve("metastore")).set("hive.stats.autogather", "false");

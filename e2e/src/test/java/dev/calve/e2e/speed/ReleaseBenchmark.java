@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
  * {@code calve.release} names.
  */
 class ReleaseBenchmark {
-  private static final String RELEASE = System.getProperty("calve.release");
+  static final String RELEASE = System.getProperty("calve.release");
 
   @Test
   void localFiles() throws IOException {

@@ -2,6 +2,7 @@ package dev.calve.sandbox.product;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.calve.sandbox.process.Checkout;
 import dev.calve.sandbox.process.Child;
 import dev.calve.sandbox.process.Folders;
 import dev.calve.sandbox.process.Ports;
@@ -35,6 +36,12 @@ public final class Service implements AutoCloseable {
 
   /** Serves on a free port, with its data and log in a folder, and waits until it is ready. */
   public static Service start(Path folder, Map<String, String> environment, String... options) {
+    return start(Checkout.root().resolve("calve"), folder, environment, options);
+  }
+
+  /** The same for another copy of the command. */
+  public static Service start(
+      Path script, Path folder, Map<String, String> environment, String... options) {
     int port = Ports.free();
     List<String> arguments =
         new ArrayList<>(
@@ -45,7 +52,8 @@ public final class Service implements AutoCloseable {
                 "--data-dir",
                 folder.resolve("data").toString()));
     arguments.addAll(List.of(options));
-    ProcessBuilder program = Launcher.calve(arguments).directory(Folders.create(folder).toFile());
+    ProcessBuilder program =
+        Launcher.calve(script, arguments).directory(Folders.create(folder).toFile());
     program.environment().putAll(environment);
     return start(program, port, folder.resolve("service.log"));
   }
