@@ -28,6 +28,7 @@ class TpcdsBenchmark {
         StockSpark spark =
             StockSpark.in(Lake.folder("spark"), bench.metastore)
                 .jvmOptions(Bench.OPTIMISING)
+                .jvmOptions(List.of("-Xmx6g"))
                 .defaults(bench.calve().run("spark-defaults").expect(0).out())
                 .start();
         Session session = spark.session()) {
@@ -95,7 +96,8 @@ class TpcdsBenchmark {
           "CREATE TABLE hive.%s USING parquet %s AS SELECT /*+ REPARTITION(%d) */ * FROM text"
               .formatted(name, keys, fact ? FILES_A_DAY : 1));
       session.sql(
-          "CREATE TABLE copy.%s USING iceberg %s AS SELECT * FROM hive.%1$s".formatted(name, keys));
+          "CREATE TABLE copy.%s USING iceberg %s TBLPROPERTIES ('write.spark.fanout.enabled' = 'false') AS SELECT * FROM text"
+              .formatted(name, keys));
       for (String form : List.of("converted", "optimized")) {
         session.sql(
             "CREATE TABLE %s.%s LIKE hive.%2$s LOCATION '%s/hive/%2$s'"

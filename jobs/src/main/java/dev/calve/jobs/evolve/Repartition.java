@@ -67,6 +67,8 @@ public final class Repartition {
         .option(SparkWriteOptions.REWRITTEN_FILE_SCAN_TASK_SET_ID, source)
         .option(
             SparkWriteOptions.DISTRIBUTION_MODE, table.sortOrder().isSorted() ? "range" : "hash")
+        // A file open for each of a task's partitions can exhaust the heap. Sorting spills instead.
+        .option(SparkWriteOptions.FANOUT_ENABLED, false)
         .options(taskSize())
         .mode("append")
         .save(source);

@@ -15,11 +15,20 @@ import org.apache.spark.api.java.function.Function;
 import org.apache.spark.api.java.function.Function2;
 import org.apache.spark.storage.StorageLevel;
 import scala.Tuple2;
+import scala.collection.JavaConverters;
+import scala.collection.Seq;
 import scala.math.Ordering;
 import scala.reflect.ClassTag;
 
 /** An RDD: each part is one Spark task. */
-public record RddCollection<T>(JavaRDD<T> rdd) implements ParallelCollection<T> {
+public record RddCollection<T>(JavaRDD<T> rdd, Runnable release) implements ParallelCollection<T> {
+  /** Spark measures what it caches again and again as it grows, but each batch only once. */
+  private static final int CACHED_TOGETHER = 1_000;
+
+  public RddCollection(JavaRDD<T> rdd) {
+    this(rdd, () -> {});
+  }
+
   @Override
   public <R> ParallelCollection<R> mapParts(FlatMapFunction<Iterator<T>, R> step) {
     return new RddCollection<>(rdd.mapPartitions(step));
@@ -87,7 +96,16 @@ public record RddCollection<T>(JavaRDD<T> rdd) implements ParallelCollection<T> 
 
   @Override
   public ParallelCollection<T> cached() {
-    return new RddCollection<>(rdd.persist(StorageLevel.MEMORY_AND_DISK()));
+    JavaRDD<Seq<T>> batches =
+        rdd.mapPartitions(RddCollection::batches).persist(StorageLevel.MEMORY_AND_DISK());
+    return new RddCollection<>(
+        batches.flatMap(batch -> JavaConverters.asJavaIterator(batch.iterator())),
+        () -> batches.unpersist(false));
+  }
+
+  private static <T> Iterator<Seq<T>> batches(Iterator<T> items) {
+    return JavaConverters.asJavaIterator(
+        JavaConverters.asScalaIterator(items).<T>grouped(CACHED_TOGETHER));
   }
 
   @Override
@@ -97,6 +115,6 @@ public record RddCollection<T>(JavaRDD<T> rdd) implements ParallelCollection<T> 
 
   @Override
   public void close() {
-    rdd.unpersist(false);
+    release.run();
   }
 }
