@@ -242,7 +242,9 @@ public sealed interface TableState {
     @Override
     public Next next(Request request) {
       return switch (request.action()) {
-        case SYNC -> new Done("In sync: nothing to do.");
+        case SYNC ->
+            new Done(
+                "Finalized: calve no longer looks in Hive's folders, and ignores files that land there. Load them through Iceberg, or with MSCK REPAIR TABLE in a Spark with calve's extension.");
         case ROLLBACK -> new Refuse(StateFindings.FINALIZED);
         case FINALIZE -> new Done("Already finalized: nothing to do.");
         case RECLAIM -> new Run(RECLAIM);

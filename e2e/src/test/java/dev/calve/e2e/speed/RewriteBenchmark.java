@@ -103,7 +103,7 @@ class RewriteBenchmark {
 
   private static void sideBySide(
       Bench bench, String format, String keys, UnaryOperator<String> create) {
-    Object dataFiles = null;
+    long dataFiles = 0;
     Figures calve = new Figures();
     Figures aside = new Figures();
     Figures spark = new Figures();
@@ -148,16 +148,16 @@ class RewriteBenchmark {
         assertThat(bench.spark().sql(sum + ".ours").lines())
             .isEqualTo(bench.spark().sql(sum + ".theirs").lines());
       }
-      dataFiles = bench.spark().sql("SELECT count(*) FROM ice." + table + ".files").single();
+      dataFiles = (Long) bench.spark().sql("SELECT count(*) FROM ice." + table + ".files").single();
       plan = status.plan();
       assertThat(plan.filesToRewrite()).isEqualTo(plan.files());
     }
     Figures.report(
-        "Rewrite of %s of %s into %s files: calve %s s, verification aside %s s, CTAS %s s, ratio %s, verification aside %s"
+        "Rewrite of %s of %s into %s: calve %s s, verification aside %s s, CTAS %s s, ratio %s, verification aside %s"
             .formatted(
                 Units.bytes(plan.bytes()),
                 format,
-                dataFiles,
+                Units.count(dataFiles, "file"),
                 calve,
                 aside,
                 spark,

@@ -20,7 +20,7 @@ final class Estimate {
 
   private Estimate() {}
 
-  /** A file is read by one task, so a few large files use only as many cores. */
+  /** At worst a file is read by one task, and a few large files use only as many cores. */
   static long seconds(
       Duration inspection, Load rewritten, Load compared, SourceFormat format, int cores) {
     double rate = format.referable() ? BINARY_BYTES_PER_SECOND : TEXT_BYTES_PER_SECOND;

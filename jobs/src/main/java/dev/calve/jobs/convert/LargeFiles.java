@@ -43,7 +43,8 @@ final class LargeFiles {
                 .environment()
                 .conf()
                 .getOrDefault("spark.sql.files.maxPartitionBytes", "128m"));
-    long share = bytesToRewrite / execution.cores();
+    // Rounded up, here and below, lest one range too many keep a core busy alone.
+    long share = bytesToRewrite / execution.cores() + 1;
     if (bytesToRewrite <= least || execution.cores() == 1) {
       return Map.of();
     }
@@ -54,7 +55,7 @@ final class LargeFiles {
                     change instanceof Change.Added added
                             && added.inspected().problem() != null
                             && added.inspected().file().size() > Math.max(least, share)
-                        ? pieces(conversion, added.inspected(), Math.max(least, share / 2))
+                        ? pieces(conversion, added.inspected(), Math.max(least, share / 2 + 1))
                             .iterator()
                         : Collections.<Piece>emptyIterator())
             .collect();

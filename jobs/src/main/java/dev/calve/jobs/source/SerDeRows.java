@@ -12,9 +12,11 @@ import java.util.List;
 import java.util.function.Function;
 import org.apache.hadoop.hive.serde2.Deserializer;
 import org.apache.hadoop.hive.serde2.SerDeException;
+import org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters.Converter;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapred.JobConf;
@@ -45,12 +47,15 @@ final class SerDeRows implements SourceRows {
     try {
       deserializer = SerDes.deserializer(job, source, file.layout());
       ObjectInspector own = deserializer.getObjectInspector();
-      // Avro's SerDe already answers in the table's types, and may list partition columns.
-      ObjectInspector table =
+      TypeInfo declared = HiveValues.typeInfo(conversion.target().row().declared());
+      // Avro's SerDe already answers in the table's types, and may list partition columns. So does
+      // Hive's usual one, unless the partition has other columns.
+      boolean typed =
           format == SourceFormat.AVRO
-              ? own
-              : TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(
-                  HiveValues.typeInfo(conversion.target().row().declared()));
+              || (deserializer.getClass() == LazySimpleSerDe.class
+                  && own.getTypeName().equals(declared.getTypeName()));
+      ObjectInspector table =
+          typed ? own : TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(declared);
       Converter hives = ObjectInspectorConverters.getConverter(own, table);
       toTable =
           SerDes.typedByAthena(file.layout(), conversion.readByAthena())

@@ -93,7 +93,7 @@ class TextRewritesTest {
           .isEqualTo(Warehouse.lines(expected.where(filter)));
     }
     assertThat(dataFiles(result)).hasSize(1);
-    assertThat(dataFiles(result).get(0).splitOffsets()).hasSizeGreaterThanOrEqualTo(4);
+    assertThat(dataFiles(result).get(0).splitOffsets()).hasSize(4);
     assertThat(folder.resolve("out/data/pieces")).doesNotExist();
   }
 

@@ -19,28 +19,39 @@ public record ReconcileWorker(Stores stores, Reconciler reconciler, Backoff back
   /**
    * Reconciles a few tables, and says whether there were any.
    *
-   * @param released hears of each table once a task could take its lease
+   * @param queued hears of each table that has work, once a task could take its lease
    */
-  public boolean reconcileDue(ReconcileQueue.Order order, Runnable released) {
+  public boolean reconcileDue(ReconcileQueue.Order order, Runnable queued) {
     boolean any = false;
     for (TableName table : stores.reconcileQueue().due(order)) {
       Optional<Lease> taken = stores.leases().take(table.toString());
       if (taken.isPresent()) {
         any = true;
+        boolean hasWork;
         try (Lease lease = taken.get();
             MDC.MDCCloseable unused = MDC.putCloseable("table", table.toString())) {
-          stores.reconcileQueue().findDue(table).ifPresent(item -> reconcile(table, item, lease));
+          hasWork =
+              stores
+                  .reconcileQueue()
+                  .findDue(table)
+                  .map(item -> reconcile(table, item, lease))
+                  .orElse(false);
         }
-        released.run();
+        if (hasWork) {
+          queued.run();
+        }
       }
     }
     return any;
   }
 
-  private void reconcile(TableName table, ReconcileQueue.Item item, Lease lease) {
+  /** Says whether the table has work. */
+  private boolean reconcile(TableName table, ReconcileQueue.Item item, Lease lease) {
     ReconcileQueue queue = stores.reconcileQueue();
     try {
-      queue.done(item, reconciler.reconcile(table, item.reason(), lease).again());
+      ReconcileResult result = reconciler.reconcile(table, item.reason(), lease);
+      queue.done(item, result.again());
+      return result.work() != null;
     } catch (RuntimeException e) {
       boolean outage =
           e instanceof CalveException known && known.kind() == CalveException.Kind.UNAVAILABLE;
@@ -57,6 +68,7 @@ public record ReconcileWorker(Stores stores, Reconciler reconciler, Backoff back
         // The other tables would fail too. The loop logs the outage once, and slows down.
         throw e;
       }
+      return false;
     }
   }
 }
