@@ -43,6 +43,11 @@ class ByPolicyTest {
             convert: in-place
             quietFor: 0s
             refine: {column: ts, to: hour, whenPartitionsExceed: 20KiB, minPartitionSize: 1KiB}
+          - tables: ${db}.tiny
+            convert: in-place
+            quietFor: 0s
+            allowRewrite: true
+            optimize: true
           - tables: ${db}.watched
             mode: observe
             partitionBy: [bucket(4, id)]
@@ -142,6 +147,26 @@ class ByPolicyTest {
     assertThat(statuses.all())
         .filteredOn(r -> Json.read(r.value(), TableStatus.class).phase() == Phase.EVOLVING)
         .hasSize(1);
+  }
+
+  @Test
+  void aRuleOptimizesAndRestReclaims() {
+    db.sql(
+        "CREATE TABLE ${db}.tiny (id INT) STORED AS TEXTFILE",
+        "INSERT INTO ${db}.tiny SELECT id FROM range(0, 9, 1, 3)");
+    Lake.kafka().publish(EVENTS, event("tiny"));
+    await(
+        "tiny",
+        "the optimization",
+        status -> status.path("summary").asText().startsWith("Optimized"));
+    assertThat(db.sql("SELECT record_count FROM ${db}.tiny.files").lines()).containsExactly("9");
+
+    for (String action : List.of("finalize", "reclaim")) {
+      Calve.command().run(action, db.table("tiny"), "--yes", "--server", service.url()).expect(0);
+    }
+
+    assertThat(db.folder().resolve("tiny")).isDirectoryNotContaining("glob:**/part-*");
+    assertThat(db.sql("SELECT count(*), sum(id) FROM ${db}.tiny").lines()).containsExactly("9|36");
   }
 
   @Test
