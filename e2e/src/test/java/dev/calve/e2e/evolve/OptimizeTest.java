@@ -69,6 +69,19 @@ class OptimizeTest {
                 .single()
                 .toString())
         .contains("rowCount=9)");
+    // Without bounds Spark takes a number to match nothing, unless the counts are withheld.
+    String byNumber = "EXPLAIN COST " + ROWS + " WHERE id = 5";
+    assertThat(db.sql("SET spark.sql.cbo.enabled=true", byNumber).single().toString())
+        .contains("rowCount=0)");
+    assertThat(
+            db.sql(
+                    "SET spark.sql.cbo.enabled=true",
+                    "SET `spark.sql.iceberg.report-column-stats`=false",
+                    byNumber)
+                .single()
+                .toString())
+        .contains("rowCount=")
+        .doesNotContain("rowCount=0)");
 
     Statuses.expect(Lake.run(Action.ROLLBACK, db.table("t"), Options.DEFAULTS), Phase.ROLLED_BACK);
     assertThat(db.sql(ROWS).lines()).isEqualTo(rows);
