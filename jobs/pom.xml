@@ -47,6 +47,21 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.starburst.openx.data</groupId>
+      <artifactId>json-serde</artifactId>
+      <version>1.3.9-e.12</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.code.findbugs</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>dev.calve</groupId>
       <artifactId>calve-core</artifactId>
       <version>${project.version}</version>

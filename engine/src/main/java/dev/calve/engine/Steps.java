@@ -27,6 +27,7 @@ import dev.calve.engine.steps.inspect.Reverification;
 import dev.calve.engine.steps.mirror.Mirroring;
 import dev.calve.engine.steps.optimize.OptimizeStep;
 import dev.calve.engine.steps.optimize.Reclamation;
+import dev.calve.engine.steps.repair.Feed;
 import dev.calve.engine.steps.repair.Reinstatement;
 import dev.calve.engine.steps.repair.Repair;
 import dev.calve.engine.steps.rollback.Finalization;
@@ -76,6 +77,7 @@ record Steps(
   Migration migration() {
     WriterWait writers =
         new WriterWait(
+            catalog,
             storage,
             lister(),
             clock,
@@ -98,6 +100,10 @@ record Steps(
     return new Repair(catalog, gate, storage, clock, importer(), viewMender());
   }
 
+  Feed feed() {
+    return new Feed(catalog, gate, storage, jobs, clock, importer());
+  }
+
   Reinstatement reinstatement() {
     return new Reinstatement(catalog, gate, index, storage, swap());
   }
@@ -110,7 +116,7 @@ record Steps(
         repair(),
         rewriter(),
         rollbackExecutor(),
-        new RollbackPlanner.Tools(catalog, index, storage, jobs, listener));
+        new RollbackPlanner.Tools(catalog, gate, index, storage, jobs, listener));
   }
 
   RollbackExecutor rollbackExecutor() {

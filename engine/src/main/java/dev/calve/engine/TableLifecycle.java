@@ -104,6 +104,7 @@ record TableLifecycle(
       case EVOLVE ->
           steps.evolution(summary -> announce(operation, table, summary)).run(table, request);
       case REPAIR -> steps.repair().run(table.converted(), request);
+      case FEED -> steps.feed().run(table.converted(), request);
       case REINSTATE -> steps.reinstatement().run(table, request);
       case ROLL_BACK -> steps.rollback().run(table.converted(), request);
       case FINISH_ROLLBACK -> steps.rollbackExecutor().finish(table.record(), table.entry());

@@ -234,7 +234,7 @@ public final class Warehouse {
             CarriedProperties.users(properties));
     return Converter.run(
         new JobContext(job().spark(), environment),
-        new ConvertJob(table(), pages, options, readByAthena, output, null, false, false, false),
+        new ConvertJob(table(), pages, options, readByAthena, output, null, ConvertJob.Stage.WHOLE),
         safeguards);
   }
 

@@ -1,5 +1,6 @@
 package dev.calve.catalog.api;
 
+import dev.calve.core.CalveException;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Partition;
 import dev.calve.core.table.View;
@@ -34,6 +35,11 @@ public interface InPlaceCatalog {
 
   /** Turns an Iceberg entry into a Hive definition, in one update. Partition indexes follow. */
   void rollBack(Entry expected, Entry original, HiveTable definition);
+
+  /** Commits an empty write to a table that was insert-only, and returns its write id. */
+  default long commitWrite(Entry expected) {
+    throw CalveException.failed("This catalog has no transactions.");
+  }
 
   /** Creates an entry under the definition's name, which must be free. */
   void recreate(Entry original, HiveTable definition);

@@ -5,6 +5,7 @@ import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Partition;
 import dev.calve.core.table.TableName;
 import dev.calve.core.table.View;
+import dev.calve.core.table.WriteIds;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -29,6 +30,13 @@ public interface SourceCatalog {
 
   /** Hands over a table's registered partitions in pages of at most 1,000, one page at a time. */
   void partitions(HiveTable table, Consumer<List<Partition>> pages);
+
+  /**
+   * A transactional table's write ids, also since its cut-over. Empty if the catalog keeps none.
+   */
+  default Optional<WriteIds> writeIds(HiveTable table) {
+    return Optional.empty();
+  }
 
   /** The findings about converting the entry that are particular to this catalog. */
   List<Finding> findings(Entry entry);

@@ -14,6 +14,11 @@ public final class Parameters {
   public static final String COMMENT = "comment";
   public static final String PROVIDER = "spark.sql.sources.provider";
 
+  /**
+   * Hive's compactor goes by a table's past writes, and would replace the files of its way back.
+   */
+  public static final String NO_COMPACTION = "no_auto_compaction";
+
   /** Writers and crawlers change these without changing the table's definition. */
   private static final Pattern INCIDENTAL =
       Pattern.compile(
@@ -29,7 +34,7 @@ public final class Parameters {
           "spark\\.sql\\.sources\\..*|spark\\.sql\\.partitionProvider|avro\\.schema\\.(literal|url)"
               + "|projection\\..*|storage\\.location\\.template|partition_filtering\\.enabled"
               + "|discover\\.partitions|partition\\.retention\\.period|classification"
-              + "|skip\\.(header|footer)\\.line\\.count");
+              + "|skip\\.(header|footer)\\.line\\.count|(?i:transactional(_properties)?)");
 
   private Parameters() {}
 
@@ -57,6 +62,9 @@ public final class Parameters {
       Map<String, String> hive, Map<String, String> calveParameters) {
     Map<String, String> fenced = external(defining(hive));
     fenced.keySet().removeIf(key -> HIVE_ONLY.matcher(key).matches());
+    if (Boolean.parseBoolean(hive.get("transactional"))) {
+      fenced.put(NO_COMPACTION, "true");
+    }
     fenced.put(PROVIDER, "iceberg");
     fenced.putAll(calveParameters);
     return fenced;

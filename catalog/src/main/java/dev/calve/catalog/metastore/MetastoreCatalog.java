@@ -5,15 +5,18 @@ import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.commit.Backoff;
 import dev.calve.catalog.commit.EntryOperations;
 import dev.calve.catalog.commit.GuardedUpdate;
+import dev.calve.catalog.commit.Parameters;
 import dev.calve.catalog.commit.Pointer;
 import dev.calve.catalog.commit.Versions;
 import dev.calve.core.CalveException;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
+import dev.calve.core.finding.Severity;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Partition;
 import dev.calve.core.table.TableName;
 import dev.calve.core.table.View;
+import dev.calve.core.table.WriteIds;
 import dev.calve.storage.StorageSettings;
 import java.util.List;
 import java.util.Locale;
@@ -37,6 +40,8 @@ import org.slf4j.LoggerFactory;
 /** A Hive Metastore. Every update takes the table's lock, since 3.1 cannot compare and swap. */
 public final class MetastoreCatalog implements Catalog {
   private static final Logger LOG = LoggerFactory.getLogger(MetastoreCatalog.class);
+
+  private static final String FINALIZED = "calve.finalized";
 
   private final MetastoreClient metastore;
   private final Tables tables;
@@ -162,8 +167,43 @@ public final class MetastoreCatalog implements Catalog {
   }
 
   @Override
+  public Optional<WriteIds> writeIds(HiveTable table) {
+    Optional<TableName> holder =
+        table.iceberg() ? holder(require(table.name())) : Optional.of(table.name());
+    return holder.flatMap(new Transactions(metastore)::writeIds);
+  }
+
+  @Override
+  public long commitWrite(Entry expected) {
+    TableName name = expected.table().name();
+    return new Transactions(metastore)
+        .commitWrite(
+            holder(guarded(name, unchanged(expected)))
+                .orElseThrow(
+                    () ->
+                        CalveException.failed(
+                            "The Hive entry of %s was dropped, and its write ids with it."
+                                .formatted(name))));
+  }
+
+  /** Write ids belong to a name, and follow a transactional table when it is renamed. */
+  private Optional<TableName> holder(Table table) {
+    return (RenameSwap.swapped(table) ? swap.findHiveSide(table) : Optional.of(table))
+        .map(Definitions::name);
+  }
+
+  @Override
   public List<Finding> findings(Entry entry) {
     HiveTable table = entry.table();
+    if (table.fullAcid()) {
+      return List.of(
+          new Finding(
+              Code.ACID_RENAME,
+              metastore.settings().swapsByRename() ? Severity.WARNING : Severity.BLOCKER,
+              "A metastore cannot alter a full ACID table into another kind, so the cut-over is two renames, between which the name is missing for a moment. The old table stays whole as %s. A rollback restores it as it is there, and can keep no write made through Iceberg."
+                  .formatted(RenameSwap.hiveSide(table.name())),
+              "Accept ACID_RENAME, or set calve.metastore.swap=rename. A snapshot needs neither."));
+    }
     if (table.iceberg()
         || table.partitionKeys().isEmpty()
         || metastore.settings().swapsByRename()) {
@@ -181,8 +221,13 @@ public final class MetastoreCatalog implements Catalog {
     TableName name = expected.table().name();
     Predicate<Optional<Table>> unchanged = unchanged(expected);
     boolean renames =
-        metastore.settings().swapsByRename() && !expected.table().partitionKeys().isEmpty();
-    boolean delayed = !renames && !metastore.settings().fenceDelay().isZero();
+        expected.table().fullAcid()
+            || (metastore.settings().swapsByRename()
+                && !expected.table().partitionKeys().isEmpty());
+    boolean delayed =
+        !renames
+            && !expected.table().transactional()
+            && !metastore.settings().fenceDelay().isZero();
     locked(
         name,
         lock -> {
@@ -332,6 +377,13 @@ public final class MetastoreCatalog implements Catalog {
             if (table.getPartitionKeysSize() > 0) {
               partitionRows(lock, expected, name, model).replace(pages);
             }
+          } else if (original.table().transactional()
+              && !expected.table().properties().containsKey(FINALIZED)) {
+            // Its write ids go with the entry, so that stays, also without a partition.
+            Table aside = swap.hiveSide(table, model);
+            if (!original.table().fullAcid()) {
+              partitionRows(lock, expected, Definitions.name(aside), model).replace(pages);
+            }
           } else if (pages.iterator().hasNext() || swap.findHiveSide(table).isPresent()) {
             TableName aside = Definitions.name(swap.hiveSide(table, model));
             if (!partitionRows(lock, expected, aside, model).replace(pages)) {
@@ -385,8 +437,9 @@ public final class MetastoreCatalog implements Catalog {
   public void recreate(Entry original, HiveTable definition) {
     TableName name = definition.name();
     Table hive = Definitions.restored(Definitions.original(original), definition);
+    Table wanted = Parameters.fencesSpark(definition.properties()) ? swap.rejoined(hive) : hive;
     new GuardedUpdate<Table>(name, () -> get(name), shows(definition), Optional::isEmpty)
-        .create(() -> tables.create(hive));
+        .create(() -> tables.create(wanted));
   }
 
   @Override

@@ -14,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.hadoop.hive.metastore.api.AddPartitionsRequest;
 import org.apache.hadoop.hive.metastore.api.DropPartitionsRequest;
 import org.apache.hadoop.hive.metastore.api.MetaException;
@@ -27,7 +25,6 @@ import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 final class MetastorePartitions implements PartitionRows {
   private static final int WRITE_BATCH = 200;
   private static final int FEW = 100;
-  private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
 
   private final MetastoreClient metastore;
   private final TableName name;
@@ -168,14 +165,7 @@ final class MetastorePartitions implements PartitionRows {
   private static List<String> values(String partitionName) {
     return Arrays.stream(partitionName.split("/"))
         .map(part -> part.substring(part.indexOf('=') + 1))
-        .map(
-            value ->
-                ESCAPE
-                    .matcher(value)
-                    .replaceAll(
-                        code ->
-                            Matcher.quoteReplacement(
-                                Character.toString(Integer.parseInt(code.group(1), 16)))))
+        .map(Partition::unescape)
         .toList();
   }
 

@@ -6,6 +6,7 @@ import dev.calve.catalog.commit.GuardedUpdate;
 import dev.calve.catalog.commit.Parameters;
 import dev.calve.catalog.commit.Pointer;
 import dev.calve.core.CalveException;
+import dev.calve.core.table.Locations;
 import dev.calve.core.table.TableName;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -24,7 +25,8 @@ import org.apache.iceberg.exceptions.CommitStateUnknownException;
 
 /**
  * The cut-over by two renames, which leaves an entry without partition keys, as Hive's own engine
- * needs. The Hive entry stays aside, external and fenced, until its partitions are given up.
+ * needs. The Hive entry stays aside, external and fenced, until its partitions are given up. A
+ * transactional one stays readable, with its write ids, until the table is finalized.
  *
  * <p>Both side names exist without the real one only between the two renames, in either direction.
  * Whoever finds that state gives the name to the Iceberg entry.
@@ -101,7 +103,36 @@ record RenameSwap(Tables tables) {
       tables.get(name).ifPresent(still -> tables.alter(name, hive));
       throw refused;
     }
-    finish(() -> move(icebergSide(name), name, UnaryOperator.identity()));
+    // The lock has followed a transactional table to its new name, so another calve may be first.
+    if (tables.get(icebergSide(name)).isPresent()) {
+      finish(() -> move(icebergSide(name), name, UnaryOperator.identity()));
+    }
+  }
+
+  /**
+   * The entry from which a dropped converted table comes back. If its Hive entry is still aside,
+   * the two belong together again, and no rename is needed.
+   */
+  Table rejoined(Table hive) {
+    TableName side = hiveSide(Definitions.name(hive));
+    Table entry = external(hive);
+    entry.getParameters().keySet().removeIf(key -> key.startsWith("transactional"));
+    tables
+        .get(side)
+        .filter(
+            aside ->
+                Locations.same(
+                    Definitions.location(aside.getSd()), Definitions.location(hive.getSd())))
+        .map(aside -> aside.getParameters().get(SWAP_ID))
+        .ifPresent(
+            id -> {
+              entry.setPartitionKeys(new ArrayList<>());
+              entry.putToParameters(HIVE_ENTRY, side.toString());
+              entry.putToParameters(SWAP_ID, id);
+            });
+    return entry.getParameters().containsKey(SWAP_ID) || Definitions.hiveTable(hive).transactional()
+        ? entry
+        : hive;
   }
 
   void back(Table iceberg, Table hive) {
@@ -143,6 +174,11 @@ record RenameSwap(Tables tables) {
     return findHiveSide(iceberg)
         .orElseGet(
             () -> {
+              if (Definitions.hiveTable(original).transactional()) {
+                throw CalveException.failed(
+                    "%s was dropped, and with it the write ids that say which of its files count. Copy the Iceberg table's rows into a new Hive table instead."
+                        .formatted(iceberg.getParameters().get(HIVE_ENTRY)));
+              }
               Table side = named(fenced(original, iceberg), hiveSide(Definitions.name(iceberg)));
               requireFree(Definitions.name(side));
               tables.create(side);
@@ -192,7 +228,12 @@ record RenameSwap(Tables tables) {
 
   private static Table fenced(Table hive, Table iceberg) {
     Table copy = external(hive);
-    copy.setParameters(IcebergEntries.fence(hive.getParameters(), Map.of("calve.skip", "true")));
+    if (Definitions.hiveTable(hive).transactional()) {
+      copy.putToParameters("calve.skip", "true");
+      copy.putToParameters(Parameters.NO_COMPACTION, "true");
+    } else {
+      copy.setParameters(IcebergEntries.fence(hive.getParameters(), Map.of("calve.skip", "true")));
+    }
     copy.getParameters().compute(SWAP_ID, (key, old) -> iceberg.getParameters().get(key));
     return copy;
   }

@@ -91,7 +91,7 @@ final class TableLock implements AutoCloseable {
     return CALLS.make(() -> metastore.repeatable(action, call));
   }
 
-  private static String host() {
+  static String host() {
     try {
       return InetAddress.getLocalHost().getHostName();
     } catch (UnknownHostException e) {

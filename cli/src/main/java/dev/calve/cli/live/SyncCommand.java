@@ -16,6 +16,11 @@ public final class SyncCommand extends ActionCommand {
   @Option(names = "--drop-missing", description = "Forget files that have vanished.")
   private boolean dropMissing;
 
+  @Option(
+      names = "--after-finalize",
+      description = "Also append new files to a finalized table, each once.")
+  private boolean afterFinalize;
+
   public SyncCommand() {
     super(Action.SYNC);
   }
@@ -23,6 +28,6 @@ public final class SyncCommand extends ActionCommand {
   @Override
   protected Request request(TableName table, Options options) {
     return super.request(table, options)
-        .withLifecycle(new LifecycleOptions(null, dropMissing, false));
+        .withLifecycle(new LifecycleOptions(null, dropMissing, false, afterFinalize));
   }
 }

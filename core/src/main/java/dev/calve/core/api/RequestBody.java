@@ -1,5 +1,6 @@
 package dev.calve.core.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.calve.core.CalveException;
@@ -54,6 +55,7 @@ public record RequestBody(
     @Nullable String where,
     @Nullable String as,
     boolean dropMissing,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean afterFinalize,
     @Nullable RollbackPoint to,
     @Nullable List<String> sortBy,
     boolean yes) {
@@ -99,6 +101,7 @@ public record RequestBody(
         query.where(),
         request.lifecycle().as(),
         request.lifecycle().dropMissing(),
+        request.lifecycle().afterFinalize(),
         request.lifecycle().toCutover() ? RollbackPoint.CUTOVER : null,
         request.sortBy() == null ? null : List.of(request.sortBy()),
         request.action() == Action.RECLAIM && !request.dryRun());
@@ -147,8 +150,9 @@ public record RequestBody(
   private LifecycleOptions lifecycle() {
     refuseIf(as != null && action != Action.SNAPSHOT && action != Action.MIRROR, "'as'");
     refuseIf(dropMissing && action != Action.SYNC, "'dropMissing'");
+    refuseIf(afterFinalize && action != Action.SYNC, "'afterFinalize'");
     refuseIf(to != null && action != Action.ROLLBACK, "'to'");
-    return new LifecycleOptions(as, dropMissing, to == RollbackPoint.CUTOVER);
+    return new LifecycleOptions(as, dropMissing, to == RollbackPoint.CUTOVER, afterFinalize);
   }
 
   private @Nullable Evolution evolution() {

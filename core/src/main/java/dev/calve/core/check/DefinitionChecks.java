@@ -2,12 +2,15 @@ package dev.calve.core.check;
 
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
+import dev.calve.core.projection.InvalidProjectionException;
+import dev.calve.core.projection.Projection;
 import dev.calve.core.schema.HiveType.Field;
 import dev.calve.core.schema.HiveType.Kind;
 import dev.calve.core.schema.ReaderSettings;
 import dev.calve.core.schema.Source;
 import dev.calve.core.schema.SparkSchema;
 import dev.calve.core.table.HiveTable;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +25,10 @@ public final class DefinitionChecks {
       Set.of("parquet", "orc", "avro", "csv", "json", "text");
   private static final String COPY =
       "Copy the rows into a plain table with CREATE TABLE … AS SELECT, and convert that.";
+
+  /** The remedy for a table whose files another format's log chooses. */
+  public static final String OTHER_TOOLS =
+      "Convert Delta Lake with Iceberg's snapshotDeltaLakeTable action, Delta UniForm or Apache XTable, and Hudi with Apache XTable. Otherwise copy the rows into a plain table with the engine that reads them, and convert that.";
 
   /** The names of Iceberg's metadata columns. */
   private static final Set<String> RESERVED =
@@ -63,6 +70,13 @@ public final class DefinitionChecks {
     }
     if (source.provider() != null) {
       insertDefaults(table).ifPresent(findings::add);
+    }
+    if (source.projected()) {
+      findings.add(
+          Finding.info(
+              Code.PROJECTION_ENDS,
+              "Athena finds this table's new folders by itself. Iceberg does not, and keeps the partitions that a range relative to now would leave behind.",
+              "Give the table a rule with lateWrites: sync, or run calve sync, until its feed writes through Iceberg."));
     }
     if (source.bucketed()) {
       findings.add(
@@ -153,36 +167,34 @@ public final class DefinitionChecks {
               .formatted(handler),
           COPY);
     }
-    if (input.contains("Symlink")) {
+    if (source.symlinks() && otherFormatsManifests(source.location())) {
       return blocker(
           Code.SYMLINK_TABLE,
-          "The table's files are lists of other files, which another system maintains.",
-          "Convert the table that the lists point to, with that system's own tool.");
-    }
-    if (table.flag("transactional")) {
-      return blocker(
-          Code.TRANSACTIONAL,
-          "This is a Hive ACID table. Which of its files count depends on the metastore's transactions.",
-          COPY);
+          "The table's files are the manifests of a Delta Lake or Hudi table, which may be out of date.",
+          OTHER_TOOLS);
     }
     if (source.provider() != null && !FILE_PROVIDERS.contains(source.provider())) {
       return blocker(
           Code.OTHER_TABLE_FORMAT,
           "The Spark data source '%s' decides which rows this table has."
               .formatted(source.provider()),
-          COPY);
+          OTHER_TOOLS);
     }
     if (input.contains("hudi") || input.contains("hoodie")) {
       return blocker(
           Code.OTHER_TABLE_FORMAT,
           "This is a Hudi table: its timeline decides which files count.",
-          COPY);
+          OTHER_TOOLS);
     }
-    if (table.flag("projection.enabled") && source.partitioned()) {
-      return blocker(
-          Code.PARTITION_PROJECTION,
-          "Athena computes this table's partitions by projection, so the catalog's list does not say which files it reads.",
-          "Register the partitions (MSCK REPAIR TABLE), set projection.enabled=false, and check that queries still give the same rows.");
+    if (source.projected() && !source.location().isEmpty()) {
+      try {
+        Projection.of(source, Instant.now());
+      } catch (InvalidProjectionException e) {
+        return blocker(
+            Code.PARTITION_PROJECTION,
+            "calve cannot follow the table's partition projection: %s.".formatted(e.getMessage()),
+            "Correct that property. Or register the partitions, set projection.enabled=false, and check that queries still give the same rows.");
+      }
     }
     if (source.location().isEmpty()) {
       return blocker(
@@ -191,6 +203,11 @@ public final class DefinitionChecks {
           "Set it with ALTER TABLE … SET LOCATION.");
     }
     return Optional.empty();
+  }
+
+  /** Whether a folder of symlink manifests is one that Delta Lake or Hudi generates. */
+  public static boolean otherFormatsManifests(String folder) {
+    return folder.matches("(?s).*/(_symlink_format_manifest|\\.hoodie)(/.*)?");
   }
 
   /** The findings about declared types, which a job repeats where a SerDe reports the columns. */
@@ -204,6 +221,14 @@ public final class DefinitionChecks {
     List<Field> all =
         Stream.concat(source.columns().stream(), source.partitionColumns().stream()).toList();
     for (Field column : all) {
+      if (column.type().holdsUnion()) {
+        findings.add(
+            Finding.warning(
+                Code.UNION_AS_STRUCT,
+                "Iceberg has no uniontype, so each in column %s becomes a struct of tag, field0, field1 and so on, as Trino shows it."
+                    .formatted(column.name()),
+                "In Hive's queries, replace extract_union by the struct's fields. Only the field that the tag names has a value."));
+      }
       boolean nestedKey =
           source.partitionColumns().contains(column) && !column.type().fields().isEmpty();
       if (nestedKey || column.type().holds(Kind.UNSUPPORTED)) {

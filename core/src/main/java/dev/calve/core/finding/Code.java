@@ -30,6 +30,9 @@ public enum Code {
   ENGINES_DISAGREE(Weight.RISK),
   RESERVED_COLUMN(Weight.FIRM),
   DEFAULTS_DROPPED(Weight.FIRM),
+  UNION_AS_STRUCT(Weight.FIRM),
+  ACID_RENAME(Weight.RISK),
+  PROJECTION_ENDS(Weight.FIRM),
 
   // Partitions and folders
   UNREGISTERED_PARTITIONS(Weight.RISK),
@@ -56,6 +59,8 @@ public enum Code {
   SHARED_LOCATION(Weight.FIRM),
   COLUMN_DEFAULT(Weight.FIRM),
   WRONG_STATISTICS(Weight.FIRM),
+  ACID_FILES(Weight.FIRM),
+  LINKED_FILES(Weight.FIRM),
   READS_DIFFERENTLY(Weight.FIRM),
 
   // Files that cannot be read, or not in one way only
@@ -124,6 +129,8 @@ public enum Code {
   NOT_FINALIZED(Weight.FIRM),
   FILES_SHARED(Weight.FIRM),
   CANNOT_VERIFY(Weight.FIRM),
+  FILES_IGNORED(Weight.FIRM),
+  FEED_OVERWRITTEN(Weight.RISK),
 
   // Views and mirrors
   VIEWS_MENDED(Weight.FIRM),

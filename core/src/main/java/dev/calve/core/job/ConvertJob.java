@@ -17,10 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param readByAthena whether Athena's ways of reading count, as they do on Glue
  * @param output where to build; null for a plan alone
  * @param base earlier staged metadata, whose files are not inspected again
- * @param partial whether further partitions follow in a later job
- * @param fixedMapping whether the base's name mapping must stay as it is
- * @param late whether the table is Iceberg already. New files then get a data file each, since the
- *     Spark extension may have taken in some of them
  */
 public record ConvertJob(
     HiveTable table,
@@ -29,10 +25,31 @@ public record ConvertJob(
     boolean readByAthena,
     @Nullable Output output,
     @Nullable StagedMetadata base,
-    boolean fixedMapping,
-    boolean partial,
-    boolean late)
+    Stage stage)
     implements SparkJob<ConvertJob.Result> {
+
+  /** Where in a table's life the job comes. */
+  public enum Stage {
+    /** The table is Hive, and these are all its partitions. */
+    WHOLE,
+    /** Further partitions follow in a later job. */
+    BATCH,
+    /** The table is Iceberg already. */
+    LATE,
+    /** It has also been evolved, so the base's name mapping must stay as it is. */
+    EVOLVED,
+    /** It is finalized, and each partition is one new file. */
+    FEED;
+
+    /** New files then get a data file each, since the Spark extension may have taken in some. */
+    public boolean afterCutover() {
+      return this != WHOLE && this != BATCH;
+    }
+
+    public boolean fixesMapping() {
+      return this == EVOLVED || this == FEED;
+    }
+  }
 
   /**
    * Where a job writes. The three folders are its attempt's own.

@@ -19,7 +19,7 @@ public record Envelope(
     @Nullable String error,
     boolean sourceChanged) {
   /** Rises with every change to a message. A worker serves its own version only. */
-  public static final int VERSION = 2;
+  public static final int VERSION = 3;
 
   public static Envelope of(Object body) {
     return new Envelope(

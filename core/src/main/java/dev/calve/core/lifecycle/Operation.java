@@ -18,6 +18,8 @@ public enum Operation {
   EVOLVE,
   /** Takes in late files, and puts the fence back. */
   REPAIR,
+  /** Names the files that have landed in a finalized table's old folders, or appends them. */
+  FEED,
   /** Makes a reverted or dropped entry the Iceberg table again. */
   REINSTATE,
   /** Plans a rollback, and carries it out. */

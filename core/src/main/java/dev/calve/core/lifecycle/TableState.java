@@ -6,6 +6,7 @@ import static dev.calve.core.lifecycle.Operation.CONVERT;
 import static dev.calve.core.lifecycle.Operation.CREATE_SNAPSHOT;
 import static dev.calve.core.lifecycle.Operation.EVOLVE;
 import static dev.calve.core.lifecycle.Operation.EXPLAIN;
+import static dev.calve.core.lifecycle.Operation.FEED;
 import static dev.calve.core.lifecycle.Operation.FINALIZE;
 import static dev.calve.core.lifecycle.Operation.FINISH_ROLLBACK;
 import static dev.calve.core.lifecycle.Operation.JOURNAL_ROLLBACK;
@@ -227,6 +228,10 @@ public sealed interface TableState {
       return switch (request.action()) {
         case FINALIZE -> new Run(FINALIZE);
         case RECLAIM -> new Refuse(StateFindings.NOT_FINALIZED);
+        case SYNC ->
+            request.lifecycle().afterFinalize() && !request.dryRun()
+                ? new Run(FINALIZE)
+                : new Finalized().next(request);
         default -> new Finalized().next(request);
       };
     }
@@ -242,9 +247,7 @@ public sealed interface TableState {
     @Override
     public Next next(Request request) {
       return switch (request.action()) {
-        case SYNC ->
-            new Done(
-                "Finalized: calve no longer looks in Hive's folders, and ignores files that land there. Load them through Iceberg, or with MSCK REPAIR TABLE in a Spark with calve's extension.");
+        case SYNC -> new Run(FEED);
         case ROLLBACK -> new Refuse(StateFindings.FINALIZED);
         case FINALIZE -> new Done("Already finalized: nothing to do.");
         case RECLAIM -> new Run(RECLAIM);

@@ -1,6 +1,7 @@
 package dev.calve.core.schema;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -37,8 +38,9 @@ public record HiveType(Kind kind, int size, int scale, List<Field> fields, Strin
     INSTANT,
     LIST,
     MAP,
+    /** Also a union, as {@link #union} shows it. */
     STRUCT,
-    /** A union, an interval or anything else that Iceberg has no type for. */
+    /** An interval or anything else that Iceberg has no type for. */
     UNSUPPORTED
   }
 
@@ -76,6 +78,29 @@ public record HiveType(Kind kind, int size, int scale, List<Field> fields, Strin
             .collect(Collectors.joining(",", "struct<", ">"));
     return new HiveType(
         fields.isEmpty() ? Kind.UNSUPPORTED : Kind.STRUCT, 0, 0, List.copyOf(fields), text);
+  }
+
+  /** A union as Trino shows it: a struct of its tag and of one field for each alternative. */
+  static HiveType union(List<HiveType> alternatives) {
+    List<Field> fields =
+        new ArrayList<>(
+            List.of(
+                new Field("tag", new HiveType(Kind.TINYINT, 0, 0, List.of(), "tinyint"), null)));
+    alternatives.forEach(type -> fields.add(new Field("field" + (fields.size() - 1), type, null)));
+    String text =
+        alternatives.stream()
+            .map(HiveType::text)
+            .collect(Collectors.joining(",", "uniontype<", ">"));
+    return new HiveType(Kind.STRUCT, 0, 0, List.copyOf(fields), text);
+  }
+
+  /** Whether Hive knows this struct as a {@code uniontype}. */
+  public boolean declaredAsUnion() {
+    return text.startsWith("uniontype<");
+  }
+
+  public boolean holdsUnion() {
+    return declaredAsUnion() || fields.stream().anyMatch(field -> field.type.holdsUnion());
   }
 
   static HiveType unsupported(String text) {

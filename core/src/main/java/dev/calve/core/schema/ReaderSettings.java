@@ -195,6 +195,7 @@ public final class ReaderSettings {
     List<String> unknown = new ArrayList<>();
     SourceFormat format = source.formatOf(layout);
     if (format.referable()
+        && !(source.symlinks() && layout.symlinks())
         && !layout.inputFormat().isEmpty()
         && !PLAIN_INPUT_FORMAT.matcher(layout.inputFormat()).matches()) {
       unknown.add("the input format " + layout.inputFormat());

@@ -79,12 +79,28 @@ public record Source(
   public boolean discoversPartitions() {
     return provider != null
         && partitioned()
+        && !projected()
         && !"catalog".equals(table.properties().get("spark.sql.partitionProvider"));
+  }
+
+  /** Whether Athena computes the partitions, and ignores the catalog's. */
+  public boolean projected() {
+    return partitioned() && table.flag("projection.enabled");
+  }
+
+  /** Whether the data files are someone else's, and the table only lists them. */
+  public boolean symlinks() {
+    return table.layout().symlinks();
+  }
+
+  /** Whether a column is a {@code uniontype}, or has one inside it. */
+  public boolean hasUnions() {
+    return columns.stream().anyMatch(column -> column.type().holdsUnion());
   }
 
   /** Whether readers take the partitions from the catalog. */
   public boolean registersPartitions() {
-    return partitioned() && !discoversPartitions();
+    return partitioned() && !discoversPartitions() && !projected();
   }
 
   /** The one folder of a table that has no partitions. */
@@ -96,6 +112,15 @@ public record Source(
    * How a partition's files are read: its layout, with those of its properties that readers use.
    */
   public Layout layoutOf(Partition partition) {
+    return symlinks() ? ownLayout(partition).withoutSymlinks() : ownLayout(partition);
+  }
+
+  /** Whether a partition's folder holds lists of its files, rather than the files. */
+  public boolean symlinks(Partition partition) {
+    return symlinks() && ownLayout(partition).symlinks();
+  }
+
+  private Layout ownLayout(Partition partition) {
     Layout own = partition.layout();
     if (provider != null || (own.serde().isEmpty() && own.inputFormat().isEmpty())) {
       return table.layout();

@@ -38,6 +38,9 @@ final class TypeParser {
     if (name.equals("map") && parts.size() == 2) {
       return HiveType.map(parse(parts.get(0), depth + 1), parse(parts.get(1), depth + 1));
     }
+    if (name.equals("uniontype")) {
+      return HiveType.union(parts.stream().map(part -> parse(part, depth + 1)).toList());
+    }
     if (name.equals("struct") && parts.stream().allMatch(part -> nameEnd(part) > 0)) {
       return HiveType.struct(parts.stream().map(part -> field(part, depth + 1)).toList());
     }

@@ -17,6 +17,7 @@ public final class Advice {
           Code.TRINO_TIMESTAMPS,
           Code.HIVE_ENGINE_READERS,
           Code.PARTITION_INDEXES,
+          Code.PROJECTION_ENDS,
           Code.EMPTY_PARTITIONS);
 
   /** The causes of a rewrite, which the rewrite has removed. */

@@ -43,6 +43,30 @@ public record HiveTable(
                     && Boolean.parseBoolean(p.getValue().strip()));
   }
 
+  /** Whether this is a Hive ACID table, of either kind. */
+  public boolean transactional() {
+    return flag("transactional");
+  }
+
+  /** Whether it is transactional, and allows updates and deletes. */
+  public boolean fullAcid() {
+    return transactional()
+        && !"insert_only".equalsIgnoreCase(properties.get("transactional_properties"));
+  }
+
+  /** The same rows' definition in an ordinary table, whose folders hold just its data files. */
+  public HiveTable plain() {
+    Map<String, String> others = new TreeMap<>(properties);
+    others
+        .keySet()
+        .removeIf(
+            key ->
+                key.matches(
+                    "(?i)transactional(_properties)?|projection\\..*|storage\\.location\\.template"));
+    return new HiveTable(
+        name, type, managed, owner, location, layout.withoutSymlinks(), partitionKeys, others);
+  }
+
   public HiveTable named(TableName other) {
     return new HiveTable(other, type, managed, owner, location, layout, partitionKeys, properties);
   }

@@ -41,7 +41,6 @@ class DefinitionChecksTest {
   @ParameterizedTest
   @CsvSource({
     "storage_handler, org.apache.hadoop.hive.hbase.HBaseStorageHandler, STORAGE_HANDLER",
-    "TRANSACTIONAL, True, TRANSACTIONAL",
     "spark.sql.sources.provider, delta, OTHER_TABLE_FORMAT",
     "projection.enabled, TRUE, PARTITION_PROJECTION",
     "calve.skip, true, OPTED_OUT"
@@ -51,11 +50,11 @@ class DefinitionChecksTest {
   }
 
   @Test
-  void viewsSymlinksAndUnionsAreRefusedAndAPlainTableIsNot() {
+  void viewsAndIntervalsAreRefusedAndSymlinksAndUnionsAreNot() {
     assertThat(blockers("MATERIALIZED_VIEW", "", "int", Map.of())).containsExactly(Code.VIEW);
-    assertThat(blockers("EXTERNAL_TABLE", "a.SymlinkTextInputFormat", "int", Map.of()))
-        .containsExactly(Code.SYMLINK_TABLE);
-    assertThat(blockers("EXTERNAL_TABLE", "", "array<uniontype<int,string>>", Map.of()))
+    assertThat(blockers("EXTERNAL_TABLE", "a.SymlinkTextInputFormat", "int", Map.of())).isEmpty();
+    assertThat(blockers("EXTERNAL_TABLE", "", "array<uniontype<int,string>>", Map.of())).isEmpty();
+    assertThat(blockers("EXTERNAL_TABLE", "", "uniontype<int,interval_day_time>", Map.of()))
         .containsExactly(Code.UNSUPPORTED_TYPE);
     assertThat(blockers("EXTERNAL_TABLE", "", "int", Map.of("transactional", "false"))).isEmpty();
   }

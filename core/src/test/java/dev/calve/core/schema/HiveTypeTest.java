@@ -31,8 +31,8 @@ class HiveTypeTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "uniontype<int,string>",
-        "array<uniontype<int>>",
+        "uniontype<>",
+        "array<uniontype<void>>",
         "interval day",
         "void",
         "decimal(39,0)",

@@ -104,7 +104,7 @@ public final class Aws implements AutoCloseable {
                                 view.storageDescriptor().toBuilder().numberOfBuckets(0).build())));
   }
 
-  private static StorageDescriptor storage(String location, Layout layout) {
+  static StorageDescriptor storage(String location, Layout layout) {
     return StorageDescriptor.builder()
         .location(location)
         .columns(columns(layout.columns()))
@@ -117,7 +117,7 @@ public final class Aws implements AutoCloseable {
         .build();
   }
 
-  private static List<Column> columns(List<dev.calve.core.table.Column> columns) {
+  static List<Column> columns(List<dev.calve.core.table.Column> columns) {
     return columns.stream()
         .map(column -> Column.builder().name(column.name()).type(column.type()).build())
         .toList();

@@ -17,7 +17,11 @@ public final class Thrift {
   private Thrift() {}
 
   public static <T> T call(Calls<T> calls) {
-    try (TSocket socket = new TSocket("127.0.0.1", Lake.metastore().port())) {
+    return call(Lake.metastore().port(), calls);
+  }
+
+  public static <T> T call(int port, Calls<T> calls) {
+    try (TSocket socket = new TSocket("127.0.0.1", port)) {
       socket.open();
       return calls.on(new ThriftHiveMetastore.Client(new TBinaryProtocol(socket)));
     } catch (TException e) {

@@ -1,5 +1,8 @@
 package dev.calve.e2e.service;
 
+import dev.calve.core.status.Phase;
+import dev.calve.core.request.Action;
+import dev.calve.core.request.Options;
 import static dev.calve.e2e.service.Serving.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -123,6 +126,13 @@ class LifeCycleTest {
     announce("automatic");
 
     awaitRows("automatic", "1|a", "1|a");
+
+    // The rule goes on after a finalize.
+    eventually().until(() -> Lake.run(Action.FINALIZE, table, Options.DEFAULTS).phase() == Phase.FINALIZED);
+    Files.move(Files.copy(first, partition.resolve(".fed")), partition.resolve("fed"));
+    announce("automatic");
+
+    awaitRows("automatic", "1|a", "1|a", "1|a");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.calve.engine.observe;
 import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.api.SourceCatalog;
 import dev.calve.core.CalveException;
+import dev.calve.core.projection.Projection;
 import dev.calve.core.request.Options;
 import dev.calve.core.schema.Source;
 import dev.calve.core.table.HiveTable;
@@ -17,6 +18,7 @@ import dev.calve.engine.source.FolderSet;
 import dev.calve.engine.source.Partitions;
 import dev.calve.storage.Storage;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -169,7 +171,9 @@ public final class CatalogIndex {
                                 visitor.accept(
                                     capture.entry().table().location(), partition.location())));
       } else if (table != null && !table.iceberg() && !table.view()) {
-        Source source = Source.of(table);
+        Source source = Source.of(table.plain());
+        Projection.find(Source.of(table), Instant.now())
+            .ifPresent(projection -> visitor.accept(source.location(), projection.root()));
         (source.discoversPartitions()
                 ? Partitions.of(List.of(source.whole()))
                 : Partitions.of(catalog, storage, source))

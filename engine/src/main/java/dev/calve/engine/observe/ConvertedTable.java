@@ -3,6 +3,7 @@ package dev.calve.engine.observe;
 import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.api.SourceCatalog;
 import dev.calve.core.job.StagedMetadata;
+import dev.calve.core.status.Plan;
 import dev.calve.core.table.TableName;
 import dev.calve.engine.record.Build;
 import dev.calve.engine.record.CalveProperties;
@@ -12,13 +13,17 @@ import dev.calve.storage.Storage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +102,26 @@ public record ConvertedTable(
             && history.get(0).sequenceNumber() != metadata.lastSequenceNumber()
         ? history.subList(0, 1)
         : writes;
+  }
+
+  /** Whether it was a full ACID table, and its rows have changed, which a rollback cannot keep. */
+  public boolean outgrewAcid() {
+    return build.capture().entry().table().fullAcid()
+        && writes().stream().anyMatch(write -> !DataOperations.REPLACE.equals(write.operation()));
+  }
+
+  /**
+   * Iceberg's maintenance may have deleted the build's metadata, but it usually keeps old schemas.
+   */
+  public Optional<Schema> convertedSchema(Storage storage) {
+    if (storage.stat(build.staged().metadata()).isPresent()) {
+      return Optional.of(build.metadata(storage).schema());
+    }
+    List<String> names = build.plan().columns().stream().map(Plan.ColumnPlan::name).toList();
+    return metadata.schemas().stream()
+        .filter(
+            schema -> schema.columns().stream().map(Types.NestedField::name).toList().equals(names))
+        .findFirst();
   }
 
   /** A snapshot and its ancestors, newest first. */

@@ -41,6 +41,9 @@ public record HiveDefinition(HiveTable table, boolean oldFilesFit) {
    */
   public static HiveDefinition holding(Storage storage, Build build, Schema now) {
     HiveDefinition definition = holding(build, build.metadata(storage).schema(), now);
+    if (!definition.oldFilesFit() && build.capture().source().table().fullAcid()) {
+      throw fullAcid();
+    }
     if (!definition.oldFilesFit() && build.capture().source().bucketed()) {
       throw bucketed();
     }
@@ -105,8 +108,16 @@ public record HiveDefinition(HiveTable table, boolean oldFilesFit) {
         table.build().capture().source().bucketed()
             && table.writes().stream().anyMatch(write -> !ConvertedTable.isImport(write));
     return !bucketsChanged
+        && !table.outgrewAcid()
         && (table.metadata().schemas().size() == 1
             || obstacle(storage, table.build(), table.metadata().schema()).isEmpty());
+  }
+
+  public static BlockedException fullAcid() {
+    return BlockedException.by(
+        Code.CANNOT_ROLL_BACK,
+        "The table was a full ACID table, whose events calve does not write, and it has been changed through Iceberg.",
+        "Use rollback --to cutover, which restores the old table and lists the commits that it lacks. Then load those rows with Hive.");
   }
 
   public static BlockedException bucketed() {

@@ -59,6 +59,8 @@ public record Leftovers(
             .filter(Objects::nonNull)
             .distinct()
             .flatMap(id -> record.attempts().find(id).stream())
+            // The files that such a table listed are someone else's, and never moved.
+            .filter(cutover -> !cutover.capture().source().symlinks())
             .toList();
     String root = source.location();
     Map<List<String>, String> ownFolders = new HashMap<>();

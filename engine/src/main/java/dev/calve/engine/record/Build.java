@@ -11,6 +11,7 @@ import dev.calve.core.status.Plan;
 import dev.calve.storage.Storage;
 import dev.calve.storage.source.InventoryEntry;
 import dev.calve.storage.source.InventoryPages;
+import dev.calve.storage.source.ListingDigest;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -42,8 +43,30 @@ public record Build(
     return TableMetadataParser.read(storage.io(), staged.metadata());
   }
 
+  /**
+   * Whether its inventory has grown since the table was finalized, beyond what its metadata holds.
+   */
+  public boolean fed() {
+    return ListingDigest.filesOf(staged.listing()) != evidence.files();
+  }
+
   public void eachSourceFile(Storage storage, Consumer<InventoryEntry> visitor) {
     staged.inventory().forEach(page -> InventoryPages.read(storage, page).forEach(visitor));
+  }
+
+  /** A build that follows this one, and differs only in these. */
+  public Build with(String nextId, Capture nextCapture, StagedMetadata nextStaged) {
+    return new Build(
+        nextId,
+        id,
+        nextCapture,
+        nextCapture.partitions().size(),
+        options,
+        nextStaged,
+        plan,
+        findings,
+        evidence,
+        change);
   }
 
   /**

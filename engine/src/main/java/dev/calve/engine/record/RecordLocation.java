@@ -67,6 +67,11 @@ public record RecordLocation(String folder) {
     return folder + RECORDS;
   }
 
+  /** Written whenever {@code reclaim} deletes, so that no sync takes that for an overwrite. */
+  public String reclaimed() {
+    return records() + "/reclaimed.json";
+  }
+
   /** Whether the folder is named after this table, which it is not after a rename. */
   public boolean isFor(TableName table) {
     return folder.endsWith("/" + folderName(table));

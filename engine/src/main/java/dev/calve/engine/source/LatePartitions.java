@@ -42,6 +42,11 @@ public record LatePartitions(
 
   @Override
   public void pages(Consumer<List<Partition>> pages) {
+    Partitions all = this::list;
+    (known.source().table().transactional() ? all.withWriteIds(catalog, table) : all).pages(pages);
+  }
+
+  private void list(Consumer<List<Partition>> pages) {
     Source source = known.source();
     Set<List<String>> registered = new HashSet<>();
     Set<String> folders = new HashSet<>();
@@ -115,6 +120,12 @@ public record LatePartitions(
   }
 
   private List<Partition> strays(Source source) {
+    if (source.table().transactional()) {
+      return List.of();
+    }
+    if (source.projected()) {
+      return ProjectedFolders.of(storage, source).partitions();
+    }
     if (source.partitioned()) {
       return Stream.of(source.location(), record.iceberg())
           .flatMap(root -> PartitionFolders.under(storage, source, root).stream())
@@ -131,7 +142,9 @@ public record LatePartitions(
   }
 
   private boolean writtenSince(Source source, Partition partition) {
-    return Locations.within(partition.location(), record.iceberg())
+    // An old folder can come into a range that is relative to now.
+    return source.projected()
+        || Locations.within(partition.location(), record.iceberg())
         || FileSelector.of(storage, source).select(partition).files().stream()
             .anyMatch(file -> file.modifiedMillis() >= since.toEpochMilli());
   }

@@ -9,14 +9,10 @@ import dev.calve.storage.source.ConcurrentRequests;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds partitions by their folders' names, as {@code MSCK REPAIR} and Spark do. */
 public final class PartitionFolders {
-  private static final Pattern ESCAPE = Pattern.compile("%([0-9A-Fa-f]{2})");
-
   private PartitionFolders() {}
 
   public static List<Partition> under(Storage storage, Source source, String root) {
@@ -38,23 +34,16 @@ public final class PartitionFolders {
     List<Partition> children = new ArrayList<>();
     for (StoredFile child : storage.children(parent.location())) {
       String[] pair = child.name().split("=", 2);
-      if (child.folder() && pair.length == 2 && unescape(pair[0]).equalsIgnoreCase(key)) {
+      if (child.folder() && pair.length == 2 && Partition.unescape(pair[0]).equalsIgnoreCase(key)) {
         children.add(
             new Partition(
-                Stream.concat(parent.values().stream(), Stream.of(unescape(pair[1]))).toList(),
+                Stream.concat(parent.values().stream(), Stream.of(Partition.unescape(pair[1])))
+                    .toList(),
                 child.location(),
                 parent.layout(),
                 Map.of()));
       }
     }
     return children;
-  }
-
-  private static String unescape(String name) {
-    return ESCAPE
-        .matcher(name)
-        .replaceAll(
-            code ->
-                Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
   }
 }

@@ -4,7 +4,9 @@ import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.api.SourceCatalog;
 import dev.calve.catalog.commit.PartitionRows;
 import dev.calve.core.schema.Source;
+import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Partition;
+import dev.calve.core.table.WriteIds;
 import dev.calve.engine.record.Capture;
 import dev.calve.storage.Storage;
 import dev.calve.storage.source.PartitionPages;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** A table's partitions, a page at a time. A table without keys has one, with no values. */
 public interface Partitions {
@@ -34,6 +37,15 @@ public interface Partitions {
             });
   }
 
+  /** The same partitions with a table's write ids, which are read first, as Hive's readers do. */
+  default Partitions withWriteIds(SourceCatalog catalog, HiveTable table) {
+    return pages -> {
+      UnaryOperator<Partition> marker =
+          catalog.writeIds(table).map(WriteIds::marker).orElse(UnaryOperator.identity());
+      pages(page -> pages.accept(page.stream().map(marker).toList()));
+    };
+  }
+
   /** Writes them into a folder, where a job or a later step finds them, and returns the files. */
   default List<String> write(Storage storage, String folder) {
     List<String> files = new ArrayList<>();
@@ -53,12 +65,20 @@ public interface Partitions {
 
   /** Those that readers of a Hive entry see now. */
   static Partitions of(SourceCatalog catalog, Storage storage, Source source) {
+    Partitions found;
     if (!source.partitioned()) {
-      return of(List.of(source.whole()));
+      found = of(List.of(source.whole()));
+    } else if (source.registersPartitions()) {
+      found = pages -> catalog.partitions(source.table(), pages);
+    } else {
+      found =
+          pages ->
+              of(source.projected()
+                      ? ProjectedFolders.of(storage, source).partitions()
+                      : PartitionFolders.under(storage, source, source.location()))
+                  .pages(pages);
     }
-    return source.discoversPartitions()
-        ? pages -> of(PartitionFolders.under(storage, source, source.location())).pages(pages)
-        : pages -> catalog.partitions(source.table(), pages);
+    return source.table().transactional() ? found.withWriteIds(catalog, source.table()) : found;
   }
 
   static Partitions of(Storage storage, Capture capture) {

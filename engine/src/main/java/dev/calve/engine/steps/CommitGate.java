@@ -103,6 +103,12 @@ public final class CommitGate implements TargetCatalog, InPlaceCatalog {
   }
 
   @Override
+  public long commitWrite(Entry expected) {
+    check();
+    return inPlace.commitWrite(expected);
+  }
+
+  @Override
   public void recreate(Entry original, HiveTable definition) {
     check();
     inPlace.recreate(original, definition);

@@ -81,6 +81,10 @@ public record ConvertedTable(
             requireNonNull(properties.get(RECORD)),
             requireNonNull(properties.get(CUTOVER)));
     List<Build.HiveColumn> columns = cutover.plan().columns();
+    if (cutover.capture().entry().table().beyondSpark()
+        || columns.stream().anyMatch(column -> column.hiveType().contains("uniontype<"))) {
+      return Optional.empty();
+    }
     int count = cutover.capture().entry().table().keyCount();
     List<Types.NestedField> keys =
         columns.subList(columns.size() - count, columns.size()).stream()

@@ -59,6 +59,12 @@ public record HiveDefinition(
         || properties.containsKey("spark.sql.sources.schema.numBuckets");
   }
 
+  /** Whether Spark could not write the Hive table, so that no job expects Hive's ways of it. */
+  boolean beyondSpark() {
+    return Boolean.parseBoolean(properties.get("transactional"))
+        || layout.inputFormat().endsWith("SymlinkTextInputFormat");
+  }
+
   int keyCount() {
     String sparks = properties.get("spark.sql.sources.schema.numPartCols");
     return provider().isPresent() && sparks != null

@@ -97,7 +97,11 @@ final class Changes {
         .filter(occurrence -> occurrence.entry() == null)
         .forEach(occurrence -> listed.put(occurrence.file().identity(), occurrence.file()));
     boolean nested =
-        listed.values().stream().map(file -> Locations.canonical(file.folder())).distinct().count()
+        listed.values().stream()
+                .filter(SourceFile::inFolder)
+                .map(file -> Locations.canonical(file.folder()))
+                .distinct()
+                .count()
             > 1;
     List<Slot> slots = new ArrayList<>();
     boolean referenced = false;

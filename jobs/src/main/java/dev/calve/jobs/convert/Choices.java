@@ -82,15 +82,15 @@ final class Choices {
     List<Failure> failures =
         execution
             .parallelize(samples, execution.partsFor(samples.size(), 1, 4))
-            .map(
+            .flatMap(
                 sample -> {
                   FileProblem problem = trial(table, reader, sample);
                   done.add(1);
-                  return problem == null
-                      ? List.<Failure>of()
-                      : List.of(new Failure(sample, problem));
+                  return Stream.ofNullable(problem)
+                      .map(found -> new Failure(sample, found))
+                      .iterator();
                 })
-            .sum(List.of(), (one, other) -> Stream.concat(one.stream(), other.stream()).toList());
+            .collect();
     for (Failure failure : failures) {
       if (failure.problem().fixedByRewrite()) {
         demoted.put(failure.sample().shapeId(), failure.problem());

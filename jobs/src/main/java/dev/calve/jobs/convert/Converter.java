@@ -6,6 +6,7 @@ import dev.calve.core.finding.Finding;
 import dev.calve.core.job.ConvertJob;
 import dev.calve.core.job.ConvertJob.Output;
 import dev.calve.core.job.ConvertJob.Result;
+import dev.calve.core.job.RewriteJob;
 import dev.calve.core.job.StagedMetadata;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.VerifyLevel;
@@ -45,7 +46,6 @@ import org.jspecify.annotations.Nullable;
 public final class Converter {
   private static final int LEAST_MIB_PER_TASK = 4;
   private static final int MOST_MIB_PER_TASK = 256;
-  private static final long TARGET_BYTES = 128L << 20;
   private static final long LEAST_BIN_BYTES = 32L << 20;
 
   private final Execution execution;
@@ -85,7 +85,9 @@ public final class Converter {
         new Choices(
             conversion,
             survey,
-            () -> new NameMappings(conversion.target(), earlier, unmapped, request.fixedMapping()));
+            () ->
+                new NameMappings(
+                    conversion.target(), earlier, unmapped, request.stage().fixesMapping()));
   }
 
   public static Result run(JobContext job, ConvertJob request) {
@@ -134,8 +136,7 @@ public final class Converter {
       TableListing.Meter meter,
       Consumer<Output> startOver) {
     Instant began = Instant.now();
-    try (TableListing listing =
-            new TableListing(execution, conversion, request.partitions(), meter);
+    try (TableListing listing = new TableListing(execution, conversion, request, meter);
         ParallelCollection<Change> changes =
             Changes.of(execution, conversion, safeguards, listing, request.base()).cached()) {
       return new Converter(
@@ -213,7 +214,7 @@ public final class Converter {
             .map(Target::name)
             .toList();
     if (base == null
-        && !request.partial()
+        && request.stage() != ConvertJob.Stage.BATCH
         && !built.manifests().isEmpty()
         && !empty.isEmpty()
         && !choices.anyColumnStored()) {
@@ -240,7 +241,7 @@ public final class Converter {
     String scratch = output.dataFolder() + "/pieces";
     Map<UUID, List<FileRewriter.Copy>> pieces =
         LargeFiles.rewrite(execution, conversion, changes, plan.bytesToRewrite(), scratch);
-    Bins bins = new Bins(!request.late(), binBytes(output, plan), survey.withdrawn);
+    Bins bins = new Bins(!request.stage().afterCutover(), binBytes(output, plan), survey.withdrawn);
     Builder builder = new Builder(conversion, output, choices.demoted(), bins, pieces, safeguards);
     long wanted =
         execution.partsFor(plan.bytesToRewrite() >> 20, LEAST_MIB_PER_TASK, MOST_MIB_PER_TASK);
@@ -269,7 +270,8 @@ public final class Converter {
   private long binBytes(Output output, Plan plan) {
     long target =
         NumberUtils.toLong(
-            output.properties().get(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES), TARGET_BYTES);
+            output.properties().get(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES),
+            RewriteJob.USUAL_FILE_BYTES);
     return Math.min(
         2 * target, Math.max(LEAST_BIN_BYTES, plan.bytesToRewrite() / execution.cores()));
   }
@@ -283,7 +285,7 @@ public final class Converter {
     if (unregistered != null
         && listed.files() == 0
         && request.base() == null
-        && !request.partial()) {
+        && request.stage() != ConvertJob.Stage.BATCH) {
       findings.removeIf(finding -> finding.code() == Code.UNREGISTERED_FOLDERS);
       findings.add(FileFindings.unregisteredPartitions(unregistered));
     }

@@ -82,14 +82,9 @@ final class Entries {
   }
 
   private Inspected inspectedAgain(InventoryEntry entry) {
-    try {
-      Shape shape =
-          Footer.read(conversion.environment(), conversion.source(), entry.file()).shape();
-      return new Inspected(
-          entry.file(), shape, entry.shape(), entry.rows(), null, List.of(), null, List.of());
-    } catch (IOException | RuntimeException e) {
-      throw FileProblem.reading(entry.file(), conversion.storage(), e).rejection();
-    }
+    Shape shape = Footer.shapeOf(conversion.environment(), conversion.source(), entry.file());
+    return new Inspected(
+        entry.file(), shape, entry.shape(), entry.rows(), null, List.of(), null, List.of());
   }
 
   private void rewrite(List<Inspected> sources) throws IOException {
@@ -117,7 +112,7 @@ final class Entries {
           .filter(code -> source.remarks().stream().noneMatch(known -> known.code() == code))
           .flatMap(code -> Stream.ofNullable(read.remarks().get(code)))
           .forEach(remark -> problems.add(remark, source.file()));
-      if (read.rows() == 0 && !hasHeader()) {
+      if (read.rows() == 0 && !hasHeader() && source.file().acid() == null) {
         problems.add(new FileProblem(Code.NO_ROWS, ""), source.file());
       }
       note(source, read.rows(), read.rows() == 0 ? null : copy.file());

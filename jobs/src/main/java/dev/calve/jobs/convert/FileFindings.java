@@ -71,8 +71,10 @@ final class FileFindings {
               "Nothing. The source files stay as they are.")
           : Finding.blocker(
               code,
-              "Iceberg would misread %s, and a rewrite would copy %s"
-                      .formatted(files, Units.bytes(group.bytes()))
+              (code == Code.ACID_FILES || code == Code.LINKED_FILES
+                      ? "Iceberg cannot reference"
+                      : "Iceberg would misread")
+                  + " %s, and a rewrite would copy %s".formatted(files, Units.bytes(group.bytes()))
                   + which,
               "Allow the rewrite with --allow-rewrite, or allowRewrite in the policy. The source files stay as they are.");
     }
@@ -173,7 +175,14 @@ final class FileFindings {
               "Write such filters as `s IS NULL OR s.x IS NULL`.");
       case TRANSACTIONAL ->
           Finding.blocker(
-              code, "The table holds the files of a Hive ACID table" + which, remedy(code));
+              code,
+              "calve cannot tell which rows of these Hive ACID files count" + which,
+              remedy(code));
+      case MISSING_FILES ->
+          Finding.blocker(
+              code,
+              "A symlink manifest lists what is not there, so queries fail" + which,
+              "Restore the files, or take their lines out of the manifest.");
       case OTHER_TABLE_FORMAT ->
           Finding.blocker(
               code,
@@ -188,6 +197,11 @@ final class FileFindings {
 
   private static String remedy(Code code) {
     return switch (code) {
+      case TRANSACTIONAL ->
+          "Stop any streaming writer, run a major compaction, and ask again. "
+              + COPY.replace("Copy", "Otherwise copy");
+      case OTHER_TABLE_FORMAT -> DefinitionChecks.OTHER_TOOLS;
+      case SYMLINK_TABLE -> "Keep only manifests in the table's folders.";
       case UNREADABLE_FILE -> "Restore each file, or move it out of the table's folder.";
       case UNREADABLE_VALUE ->
           "Declare the column with the type that the files hold, or rewrite them with the engine that reads them.";

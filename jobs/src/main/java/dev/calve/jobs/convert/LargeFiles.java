@@ -59,6 +59,9 @@ final class LargeFiles {
                             .iterator()
                         : Collections.<Piece>emptyIterator())
             .collect();
+    if (pieces.isEmpty()) {
+      return Map.of();
+    }
     Execution.Counter done = execution.step("rewriting large files", pieces.size());
     Map<UUID, List<Copy>> copies = new HashMap<>();
     Set<UUID> failed = new HashSet<>();

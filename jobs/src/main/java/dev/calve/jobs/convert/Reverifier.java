@@ -50,6 +50,10 @@ public final class Reverifier {
   private static ProblemCounts fileChoice(
       JobContext job, ConversionContext conversion, StagedMetadata staged, long listedAt) {
     Source source = conversion.source();
+    if (source.symlinks()) {
+      // The inventory does not say which folders held manifests.
+      return new ProblemCounts();
+    }
     long files = ListingDigest.filesOf(staged.listing());
     if (files == 0 && !source.partitioned()) {
       return job.inTask(() -> FileChoice.check(conversion, source.whole(), List.of(), listedAt));

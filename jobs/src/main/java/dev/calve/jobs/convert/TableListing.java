@@ -1,6 +1,7 @@
 package dev.calve.jobs.convert;
 
 import dev.calve.core.finding.Code;
+import dev.calve.core.job.ConvertJob;
 import dev.calve.core.schema.ReaderSettings;
 import dev.calve.core.schema.Source;
 import dev.calve.core.table.Locations;
@@ -49,21 +50,23 @@ final class TableListing implements AutoCloseable {
   private final ParallelCollection<ListedPartition> listed;
   private final Totals totals;
 
-  TableListing(Execution execution, ConversionContext conversion, List<String> pages, Meter meter) {
+  TableListing(Execution execution, ConversionContext conversion, ConvertJob request, Meter meter) {
     execution.step("listing", 0);
     Source source = conversion.source();
     WorkerEnvironment environment = conversion.environment();
     listed =
         execution
-            .each(pages)
+            .each(request.partitions())
             .flatMap(
                 page ->
                     FileSelector.of(environment.storage(), source)
                         .select(PartitionPages.read(environment.storage(), page), meter))
             .cached();
-    Totals found = listed.sum(part -> totals(conversion, part), Totals.none(), Totals::plus);
+    boolean late = request.stage().afterCutover();
+    Totals found = listed.sum(part -> totals(conversion, part, late), Totals.none(), Totals::plus);
+    // The coordinator has walked a projected table's folders itself.
     ProblemCounts strays =
-        source.partitioned()
+        source.partitioned() && !source.projected() && request.stage() != ConvertJob.Stage.FEED
             ? UnregisteredFolders.find(
                 execution,
                 conversion,
@@ -106,12 +109,13 @@ final class TableListing implements AutoCloseable {
   }
 
   /** The engine lists one folder of each kind again, and every folder that holds odd names. */
-  private static Totals totals(ConversionContext conversion, Iterator<ListedPartition> part) {
+  private static Totals totals(
+      ConversionContext conversion, Iterator<ListedPartition> part, boolean late) {
     Totals sum = Totals.none();
     Set<String> kinds = new HashSet<>();
     while (part.hasNext()) {
       ListedPartition one = part.next();
-      Totals own = totals(conversion, one);
+      Totals own = totals(conversion, one, late);
       Partition partition = one.partition();
       List<SourceFile> files = one.listing().files();
       boolean odd =
@@ -133,7 +137,7 @@ final class TableListing implements AutoCloseable {
     return sum;
   }
 
-  private static Totals totals(ConversionContext conversion, ListedPartition listed) {
+  private static Totals totals(ConversionContext conversion, ListedPartition listed, boolean late) {
     Partition partition = listed.partition();
     FolderListing listing = listed.listing();
     ProblemCounts oddities = new ProblemCounts();
@@ -166,19 +170,19 @@ final class TableListing implements AutoCloseable {
           .ifPresent(
               code -> oddities.add(code, ProblemCounts.Group.of(file.location(), file.size(), "")));
     }
-    String foreign = listing.foreign();
-    if (foreign != null) {
+    FolderListing.Obstacle obstacle = listing.obstacle();
+    // After the cut-over, a target that has gone is a missing file like any other.
+    if (obstacle != null && !(late && obstacle.code() == Code.MISSING_FILES)) {
       oddities.add(
-          foreign.matches(".*/(delete_)?(delta|base)_-?\\d[^/]*")
-              ? Code.TRANSACTIONAL
-              : Code.OTHER_TABLE_FORMAT,
-          ProblemCounts.Group.of(foreign, 0, ""));
+          obstacle.code(), ProblemCounts.Group.of(obstacle.location(), 0, obstacle.cause()));
     }
     if (listing.files().isEmpty() && conversion.source().partitioned()) {
       note.accept(Code.EMPTY_PARTITIONS, "");
     }
-    if (listing.files().stream()
-        .anyMatch(file -> FolderListing.below(file.folder(), file.location()).size() > 1)) {
+    if (!conversion.source().table().transactional()
+        && !conversion.source().symlinks(partition)
+        && listing.files().stream()
+            .anyMatch(file -> FolderListing.below(file.folder(), file.location()).size() > 1)) {
       note.accept(Code.SUBFOLDERS, "");
     }
     // Spark takes a folder named like a partition for one, though the table declares none.

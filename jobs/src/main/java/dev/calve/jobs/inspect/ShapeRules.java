@@ -33,6 +33,18 @@ final class ShapeRules {
   /** Empty if no rule stands against referencing such files. */
   static List<FileProblem> of(ConversionContext conversion, Shape shape, Match row) {
     ShapeRules rules = new ShapeRules(conversion, shape);
+    if (conversion.source().table().transactional()) {
+      rules.note(
+          Code.ACID_FILES,
+          conversion.source().table().fullAcid()
+              ? "its rows count only together with the table's transactions and delete deltas"
+              : "Hive's cleaner deletes it after a compaction");
+    }
+    if (conversion.source().symlinks()) {
+      rules.note(
+          Code.LINKED_FILES,
+          "the table only lists it, and Iceberg's maintenance must never delete it");
+    }
     if (row.present().any(column -> column.id() != null)
         && !row.found().allMatch(ShapeRules::idsAgree)) {
       rules.note(
@@ -40,8 +52,11 @@ final class ShapeRules {
           "it carries field ids of its own, which Iceberg would trust over the names");
     }
     if (shape.format() == SourceFormat.ORC
-        && row.present().any(column -> column.kind() == Kind.OTHER)) {
-      rules.note(Code.NESTED_LAYOUT, "it holds a union, which Iceberg's reader cannot pass over");
+        ? row.present().any(column -> column.is(Trait.UNION))
+        : row.found().anyMatch(match -> match.present().is(Trait.UNION))) {
+      rules.note(
+          Code.NESTED_LAYOUT,
+          "it holds a union, which Iceberg's reader can neither read nor pass over");
     }
     if (shape.format() == SourceFormat.ORC && OrcFooter.hasPlaceholderNames(row.present())) {
       // ORC's library then matches by position whatever the name mapping says, so SELECT b returns

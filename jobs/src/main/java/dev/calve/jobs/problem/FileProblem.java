@@ -29,6 +29,8 @@ public record FileProblem(Code code, String cause) implements Serializable {
           Code.SHARED_LOCATION,
           Code.COLUMN_DEFAULT,
           Code.WRONG_STATISTICS,
+          Code.ACID_FILES,
+          Code.LINKED_FILES,
           Code.READS_DIFFERENTLY);
 
   public boolean fixedByRewrite() {
@@ -47,6 +49,9 @@ public record FileProblem(Code code, String cause) implements Serializable {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof FileRejectedException rejection) {
         return rejection.problem();
+      }
+      if (cause instanceof FileChangedException changed) {
+        throw changed;
       }
       if (cause instanceof CalveException known
           && known.kind() == CalveException.Kind.UNAVAILABLE) {

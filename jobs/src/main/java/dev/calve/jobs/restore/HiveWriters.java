@@ -27,10 +27,15 @@ import org.apache.spark.sql.hive.execution.HiveFileFormat;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
 import scala.collection.JavaConverters;
 
 /** Opens files in a table's own format, with the writer that Spark would use for it. */
-record HiveWriters(OutputWriterFactory factory, SerializableConfiguration conf, StructType schema)
+record HiveWriters(
+    ConversionContext conversion,
+    @Nullable OutputWriterFactory factory,
+    SerializableConfiguration conf,
+    StructType schema)
     implements Serializable {
 
   static HiveWriters of(SparkSession spark, ConversionContext conversion) throws IOException {
@@ -50,9 +55,12 @@ record HiveWriters(OutputWriterFactory factory, SerializableConfiguration conf, 
     JavaConverters.mapAsJavaMap(spark.sessionState().conf().getAllConfs())
         .forEach(job.getConfiguration()::set);
     OutputWriterFactory factory =
-        format(source)
-            .prepareWrite(spark, job, SparkFormat.options(source, conversion.zone()), schema);
-    return new HiveWriters(factory, new SerializableConfiguration(job.getConfiguration()), schema);
+        SerDeWriter.neededFor(source)
+            ? null
+            : format(source)
+                .prepareWrite(spark, job, SparkFormat.options(source, conversion.zone()), schema);
+    return new HiveWriters(
+        conversion, factory, new SerializableConfiguration(job.getConfiguration()), schema);
   }
 
   /** Avro has none. Reading the file back shows whether the values fit them. */
@@ -83,7 +91,12 @@ record HiveWriters(OutputWriterFactory factory, SerializableConfiguration conf, 
             });
   }
 
-  OutputWriter open(String folder) {
+  OutputWriter open(String folder) throws IOException {
+    if (factory == null) {
+
+      String extension = conversion.source().format() == SourceFormat.AVRO ? ".avro" : "";
+      return new SerDeWriter(conversion, schema, folder + "/part-" + UUID.randomUUID() + extension);
+    }
     TaskAttemptContext task = new TaskAttemptContextImpl(conf.value(), new TaskAttemptID());
     return factory.newInstance(
         folder + "/part-" + UUID.randomUUID() + factory.getFileExtension(task), schema, task);

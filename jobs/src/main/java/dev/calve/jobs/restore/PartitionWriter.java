@@ -75,7 +75,7 @@ record PartitionWriter(ConversionContext conversion, HiveWriters writers, String
     private final OutputWriter writer;
     private final RowChecksum expected = new RowChecksum(conversion.target().row());
 
-    OpenFile(List<String> values) {
+    OpenFile(List<String> values) throws IOException {
       StringBuilder path = new StringBuilder();
       for (int i = 0; i < values.size(); i++) {
         String key = conversion.target().partitionColumns().get(i).name();

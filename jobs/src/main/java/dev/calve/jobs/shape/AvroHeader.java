@@ -133,7 +133,11 @@ final class AvroHeader {
                 .toList();
         yield branches.size() == 1
             ? stored(name, branches.get(0), depth)
-            : Stored.leaf(name, Kind.OTHER, physical);
+            : Stored.union(
+                name,
+                physical,
+                branches.size(),
+                (field, tag) -> stored(field, branches.get(tag), depth + 10));
       }
       case NULL -> Stored.leaf(name, Kind.OTHER, physical);
     };

@@ -4,6 +4,7 @@ import dev.calve.core.request.Calendar;
 import dev.calve.core.schema.ReaderSettings;
 import dev.calve.core.schema.Source;
 import dev.calve.core.schema.SourceFormat;
+import dev.calve.jobs.problem.FileProblem;
 import dev.calve.jobs.runtime.WorkerEnvironment;
 import dev.calve.storage.source.SourceFile;
 import java.io.IOException;
@@ -20,6 +21,15 @@ import java.util.function.Predicate;
 public record Footer(
     Shape shape, long rows, List<Long> splitOffsets, Map<List<String>, Statistics> statistics) {
   public static final long UNCOUNTED = -1;
+
+  /** A file's shape. One that cannot be read is a {@link FileRejectedException}. */
+  public static Shape shapeOf(WorkerEnvironment environment, Source source, SourceFile file) {
+    try {
+      return read(environment, source, file).shape();
+    } catch (IOException | RuntimeException e) {
+      throw FileProblem.reading(file, environment.storage(), e).rejection();
+    }
+  }
 
   public static Footer read(WorkerEnvironment environment, Source source, SourceFile file)
       throws IOException {

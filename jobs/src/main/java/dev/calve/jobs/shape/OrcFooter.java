@@ -7,9 +7,11 @@ import dev.calve.jobs.problem.FileProblem;
 import dev.calve.jobs.runtime.WorkerEnvironment;
 import dev.calve.jobs.shape.Stored.Kind;
 import dev.calve.jobs.shape.Stored.Trait;
+import dev.calve.storage.source.AcidRows;
 import dev.calve.storage.source.SourceFile;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
@@ -21,20 +23,25 @@ import org.apache.orc.TypeDescription;
 
 /** Reads an ORC file's tail. */
 public final class OrcFooter {
-  private static final List<String> ACID_COLUMNS =
+  public static final List<String> ACID_COLUMNS =
       List.of("operation", "originalTransaction", "bucket", "rowId", "currentTransaction", "row");
 
   private OrcFooter() {}
 
   /** The reader gives proleptic dates, and wall-clock times as if they were UTC. */
   public static Reader open(WorkerEnvironment environment, SourceFile file) throws IOException {
-    Path path = new Path(file.location());
+    return open(environment, file.location(), file.size());
+  }
+
+  public static Reader open(WorkerEnvironment environment, String location, long size)
+      throws IOException {
+    Path path = new Path(location);
     FileSystem files = path.getFileSystem(environment.hadoop());
     return OrcFile.createReader(
         path,
         OrcFile.readerOptions(environment.hadoop())
             .filesystem(files instanceof LocalFileSystem local ? local.getRaw() : files)
-            .maxLength(file.size())
+            .maxLength(size)
             .useUTCTimestamp(true)
             .convertToProlepticGregorian(true));
   }
@@ -46,8 +53,10 @@ public final class OrcFooter {
       if (schema.getCategory() != TypeDescription.Category.STRUCT) {
         throw new IOException("its rows are not structs");
       }
-      if (schema.getFieldNames().equals(ACID_COLUMNS)) {
-        throw new FileProblem(Code.TRANSACTIONAL, "it holds the row events of a Hive ACID table")
+      boolean events = holdsEvents(schema);
+      if (events && file.acid() == null) {
+        throw new FileProblem(
+                Code.TRANSACTIONAL, "it holds row events, and the table is no full ACID table")
             .rejection();
       }
       List<StripeInformation> stripes = reader.getStripes();
@@ -55,7 +64,8 @@ public final class OrcFooter {
           .anyMatch(stripe -> stripe.getOffset() + stripe.getLength() > file.size())) {
         throw new IOException("its footer describes more bytes than the file has");
       }
-      Stored row = stored("", schema);
+      Stored row =
+          events ? stored("", schema.findSubtype("row")).with(Trait.EVENT) : stored("", schema);
       Timekeeping clock =
           new Timekeeping(
               Calendar.GREGORIAN,
@@ -71,13 +81,28 @@ public final class OrcFooter {
               reader.getFileVersion().getName(),
               reader.getCompressionKind().name(),
               "proleptic=" + reader.writerUsedProlepticGregorian());
-      return new Footer(
+      // An ACID table's columns can be renamed, but neither moved nor dropped.
+      Shape shape =
           new Shape(
-              SourceFormat.ORC, row, forcePositions || hasPlaceholderNames(row), clock, writer),
-          stripes.stream().mapToLong(StripeInformation::getNumberOfRows).sum(),
+              SourceFormat.ORC,
+              row,
+              forcePositions || events || hasPlaceholderNames(row),
+              clock,
+              writer);
+      long rows = stripes.stream().mapToLong(StripeInformation::getNumberOfRows).sum();
+      AcidRows acid = file.acid();
+      boolean all =
+          rows == 0 || acid == null || (acid.deletes().isEmpty() && acid.skipped().isEmpty());
+      return new Footer(
+          shape,
+          all ? rows : Footer.UNCOUNTED,
           stripes.stream().map(StripeInformation::getOffset).toList(),
-          OrcStatistics.of(reader));
+          events ? Map.of() : OrcStatistics.of(reader));
     }
+  }
+
+  public static boolean holdsEvents(TypeDescription schema) {
+    return schema.getFieldNames().equals(ACID_COLUMNS);
   }
 
   /** Hive before 2.0 did not put the columns' names into its files. */
@@ -107,7 +132,12 @@ public final class OrcFooter {
           case LIST -> Stored.nested(name, Kind.LIST, children(type, List.of("element")));
           case MAP -> Stored.nested(name, Kind.MAP, children(type, List.of("key", "value")));
           case STRUCT -> Stored.nested(name, Kind.STRUCT, children(type, type.getFieldNames()));
-          case UNION -> Stored.leaf(name, Kind.OTHER, physical);
+          case UNION ->
+              Stored.union(
+                  name,
+                  physical,
+                  type.getChildren().size(),
+                  (field, tag) -> stored(field, type.getChildren().get(tag)));
         };
     String id = type.getAttributeValue("iceberg.id");
     return id == null ? stored : stored.withId(Integer.valueOf(id));

@@ -1,11 +1,13 @@
 package dev.calve.jobs.shape;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +59,11 @@ public record Stored(
     /** Stored in a way that the Iceberg specification does not provide for. */
     IRREGULAR,
     /** Declared as CHAR in the file. */
-    CHAR
+    CHAR,
+    /** A struct that stands for a union: its tag, and then its alternatives. */
+    UNION,
+    /** A row that lies inside a Hive ACID event. */
+    EVENT
   }
 
   public static Stored leaf(String name, Kind kind, String physical, Trait... traits) {
@@ -67,6 +73,20 @@ public record Stored(
   public static Stored nested(String name, Kind kind, List<Stored> children) {
     return new Stored(
         name, kind, 0, 0, Set.of(), null, kind.name().toLowerCase(Locale.ROOT), children);
+  }
+
+  /** A union, whose alternatives are stored under the names that a function is given. */
+  static Stored union(
+      String name,
+      String physical,
+      int alternatives,
+      BiFunction<String, Integer, Stored> alternative) {
+    List<Stored> children = new ArrayList<>(List.of(leaf("tag", Kind.INT, "tinyint").sized(8, 0)));
+    for (int tag = 0; tag < alternatives; tag++) {
+      children.add(alternative.apply("field" + tag, tag));
+    }
+    return new Stored(name, Kind.STRUCT, 0, 0, Set.of(), null, physical, children)
+        .with(Trait.UNION);
   }
 
   public Stored sized(int precision, int scale) {

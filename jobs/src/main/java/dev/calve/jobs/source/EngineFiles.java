@@ -4,6 +4,7 @@ import dev.calve.core.schema.Source;
 import dev.calve.core.schema.SourceFormat;
 import dev.calve.core.table.Layout;
 import dev.calve.core.table.Locations;
+import dev.calve.core.table.Partition;
 import dev.calve.jobs.runtime.StorageFileSystem;
 import java.io.IOException;
 import java.util.Arrays;
@@ -15,6 +16,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.ql.io.SymlinkTextInputFormat;
 import org.apache.hadoop.mapred.FileInputFormat;
 import org.apache.hadoop.mapred.FileSplit;
 import org.apache.hadoop.mapred.InputSplit;
@@ -31,11 +33,16 @@ public final class EngineFiles {
   private EngineFiles() {}
 
   /** Their locations, by their {@linkplain Locations#canonical canonical} ones. */
-  public static Map<String, String> in(ConversionContext conversion, String folder, Layout layout)
+  public static Map<String, String> in(ConversionContext conversion, Partition partition)
       throws IOException {
     Source source = conversion.source();
+    String folder = partition.location();
+    Layout layout = source.layoutOf(partition);
     Configuration conf = StorageFileSystem.configuration(conversion.environment(), folder);
     SourceFormat format = source.formatOf(layout);
+    if (source.symlinks(partition)) {
+      return listed(conversion, conf, folder);
+    }
     boolean hive =
         source.provider() == null && format != SourceFormat.PARQUET && format != SourceFormat.ORC;
     Map<String, String> files = new TreeMap<>();
@@ -46,6 +53,22 @@ public final class EngineFiles {
         // Hive would read a file that is still being copied, and fail when it is renamed.
         .filter(location -> !location.endsWith("._COPYING_"))
         .forEach(location -> files.put(Locations.canonical(location), location));
+    return files;
+  }
+
+  /** The targets that Hive finds in a symlink partition's manifests. */
+  private static Map<String, String> listed(
+      ConversionContext conversion, Configuration conf, String folder) throws IOException {
+    JobConf job = SerDes.job(conf, conversion.source());
+    job.setBoolean(FileInputFormat.INPUT_DIR_RECURSIVE, true);
+    FileInputFormat.setInputPaths(job, new Path(folder));
+    Map<String, String> files = new TreeMap<>();
+    for (InputSplit split : new SymlinkTextInputFormat().getSplits(job, 1)) {
+      FileSplit target = ((SymlinkTextInputFormat.SymlinkTextInputSplit) split).getTargetSplit();
+      if (target.getLength() > 0) {
+        files.put(Locations.canonical(target.getPath().toString()), target.getPath().toString());
+      }
+    }
     return files;
   }
 

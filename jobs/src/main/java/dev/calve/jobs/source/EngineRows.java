@@ -10,6 +10,8 @@ import dev.calve.jobs.problem.FileRejectedException;
 import dev.calve.jobs.schema.Target;
 import dev.calve.jobs.shape.Match;
 import dev.calve.jobs.shape.Shape;
+import dev.calve.jobs.shape.Stored;
+import dev.calve.jobs.shape.Timekeeping;
 import dev.calve.storage.Storage;
 import dev.calve.storage.source.SourceFile;
 import java.io.IOException;
@@ -66,13 +68,7 @@ public final class EngineRows implements SourceRows {
         }
         hiveParquet(conversion, file, shape, row, remark -> {}).ifPresent(readers::add);
       }
-      case ORC ->
-          readers.add(
-              new Reader(
-                  SparkScan.athenaReadsByPosition(source)
-                      ? "Spark, by position as in Athena"
-                      : SPARK,
-                  spark.apply(() -> SparkScan.orc(conversion, file))));
+      case ORC -> orc(conversion, file, shape, spark).ifPresent(readers::add);
       case AVRO, SERDE, SPARK -> {
         if (SerDes.typedByAthena(file.layout(), conversion.readByAthena())) {
           return new EngineRows(
@@ -81,7 +77,7 @@ public final class EngineRows implements SourceRows {
               List.of(new Reader(HIVE + ", in the declared types as in Athena", own)));
         }
         // Spark takes all that a SerDe gives for Julian.
-        if (shape.clock().calendar() == Calendar.JULIAN) {
+        if (shape.clock().calendar() == Calendar.JULIAN && !source.hasUnions()) {
           readers.add(new Reader(HIVE, spark.apply(() -> SparkScan.serde(conversion, file))));
         }
         readers.add(new Reader(HIVE, own));
@@ -90,6 +86,42 @@ public final class EngineRows implements SourceRows {
     }
     readers.add(new Reader("calve's own reader, since the engines' failed", own));
     return new EngineRows(conversion, file, readers);
+  }
+
+  private static Optional<Reader> orc(
+      ConversionContext conversion,
+      SourceFile file,
+      Shape shape,
+      Function<Callable<SourceRows>, Callable<SourceRows>> spark) {
+    if (shape.row().is(Stored.Trait.EVENT)) {
+      return Optional.of(new Reader("Hive's ACID reader", () -> new HiveMerger(conversion, file)))
+          .filter(reader -> HiveMerger.reads(file));
+    }
+    if (conversion.source().hasUnions()) {
+      Coercion coercion = new Coercion(conversion, Timekeeping.of(Calendar.JULIAN), remark -> {});
+      return Optional.of(
+          new Reader(
+              HIVE,
+              () ->
+                  CommittedRows.of(
+                      conversion.environment(),
+                      file,
+                      () ->
+                          new SerDeRows(
+                              conversion,
+                              FileRange.whole(file),
+                              conversion.target().row(),
+                              coercion))));
+    }
+    return Optional.of(
+        new Reader(
+            SparkScan.athenaReadsByPosition(conversion.source())
+                ? "Spark, by position as in Athena"
+                : SPARK,
+            spark.apply(
+                () ->
+                    CommittedRows.of(
+                        conversion.environment(), file, () -> SparkScan.orc(conversion, file)))));
   }
 
   /** For rewriting Parquet. The engines take over where calve's own reader has no rule. */

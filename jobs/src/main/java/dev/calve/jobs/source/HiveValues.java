@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hive.common.type.HiveBaseChar;
 import org.apache.hadoop.hive.common.type.HiveChar;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
@@ -22,6 +23,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.UnionObjectInspector;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.apache.hadoop.io.Text;
@@ -48,6 +50,9 @@ public final class HiveValues {
 
   public static TypeInfo typeInfo(HiveType type) {
     List<TypeInfo> parts = type.fields().stream().map(field -> typeInfo(field.type())).toList();
+    if (type.declaredAsUnion()) {
+      return TypeInfoFactory.getUnionTypeInfo(parts.subList(1, parts.size()));
+    }
     return switch (type.kind()) {
       case LIST -> TypeInfoFactory.getListTypeInfo(parts.get(0));
       case MAP -> TypeInfoFactory.getMapTypeInfo(parts.get(0), parts.get(1));
@@ -107,6 +112,9 @@ public final class HiveValues {
             : new ArrayBasedMapData(array(entries.keySet(), key), array(entries.values(), mapped));
       };
     }
+    if (inspector instanceof UnionObjectInspector union) {
+      return union(target, union);
+    }
     if (inspector instanceof PrimitiveObjectInspector primitive) {
       Function<Object, @Nullable Object> coerce = coercion.of(stored(target, primitive), target);
       boolean text =
@@ -121,6 +129,25 @@ public final class HiveValues {
               java -> coerce.apply(raw(target, java)));
     }
     return row(target, inspector)::apply;
+  }
+
+  private Getter union(Target target, UnionObjectInspector union) {
+    List<ObjectInspector> alternatives = union.getObjectInspectors();
+    List<Getter> getters =
+        IntStream.range(0, alternatives.size())
+            .mapToObj(tag -> getter(target.children().get(tag + 1), alternatives.get(tag)))
+            .toList();
+    return value -> {
+      int tag = union.getTag(value);
+      // Text whose tag names no alternative reads as null.
+      if (tag < 0 || tag >= getters.size()) {
+        return null;
+      }
+      @Nullable Object[] fields = new Object[target.children().size()];
+      fields[0] = tag;
+      fields[tag + 1] = value(union.getField(value), getters.get(tag));
+      return new GenericInternalRow(fields);
+    };
   }
 
   private Stored stored(Target target, PrimitiveObjectInspector inspector) {

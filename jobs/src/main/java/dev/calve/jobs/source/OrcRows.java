@@ -25,6 +25,7 @@ import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.MapColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.UnionColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
@@ -53,6 +54,7 @@ final class OrcRows implements SourceRows {
   private final Coercion coercion;
   private final List<Match> columns;
   private final List<Getter> getters;
+  private final boolean events;
   private int position;
 
   OrcRows(
@@ -64,21 +66,25 @@ final class OrcRows implements SourceRows {
       Coercion coercion)
       throws IOException {
     this.coercion = coercion;
+    events = shape.row().is(Stored.Trait.EVENT);
     file = OrcFooter.open(environment, source);
     try {
-      TypeDescription schema = readAs(file.getSchema(), Match.of(row, shape));
+      TypeDescription stored = events ? file.getSchema().findSubtype("row") : file.getSchema();
+      TypeDescription schema = readAs(stored, Match.of(row, shape));
+      TypeDescription whole = events ? eventsOf(schema) : schema;
+      List<TypeDescription> types = schema.getChildren();
       columns =
           InternalValues.wanted(
               Match.of(row, OrcFooter.stored("", schema), shape.byPosition()), wanted);
       getters = columns.stream().map(this::getter).toList();
-      boolean[] include = new boolean[schema.getMaximumId() + 1];
-      include[0] = true;
+      boolean[] include = new boolean[whole.getMaximumId() + 1];
+      Arrays.fill(include, 0, types.get(0).getId(), true);
       columns.stream()
           .filter(column -> column.stored() != null)
-          .map(column -> schema.getChildren().get(column.ordinal()))
+          .map(column -> types.get(column.ordinal()))
           .forEach(type -> Arrays.fill(include, type.getId(), type.getMaximumId() + 1, true));
-      rows = file.rows(file.options().schema(schema).include(include));
-      batch = schema.createRowBatch();
+      rows = file.rows(file.options().schema(whole).include(include));
+      batch = whole.createRowBatch();
     } catch (IOException | RuntimeException e) {
       file.close();
       throw e;
@@ -93,7 +99,9 @@ final class OrcRows implements SourceRows {
         return null;
       }
     }
-    return struct(batch.cols, position++, columns, getters);
+    ColumnVector[] vectors =
+        events ? ((StructColumnVector) batch.cols[batch.numCols - 1]).fields : batch.cols;
+    return struct(vectors, position++, columns, getters);
   }
 
   @Override
@@ -101,6 +109,12 @@ final class OrcRows implements SourceRows {
     try (file) {
       rows.close();
     }
+  }
+
+  private static TypeDescription eventsOf(TypeDescription row) {
+    return TypeDescription.fromString(
+            "struct<operation:int,originalTransaction:bigint,bucket:int,rowId:bigint,currentTransaction:bigint>")
+        .addField("row", row);
   }
 
   /** The file's schema with the declared types, so that the library converts what was retyped. */
@@ -112,15 +126,18 @@ final class OrcRows implements SourceRows {
         type.getChildren().stream()
             .map(TypeDescription::clone)
             .collect(Collectors.toCollection(ArrayList::new));
-    match.children().stream()
-        .filter(child -> child.stored() != null)
-        .forEach(
-            child ->
-                children.set(
-                    child.ordinal(), readAs(type.getChildren().get(child.ordinal()), child)));
+    int tags = type.getCategory() == TypeDescription.Category.UNION ? 1 : 0;
+    for (Match child : match.children()) {
+      int place = child.ordinal() - tags;
+      if (place >= 0) {
+        children.set(place, readAs(type.getChildren().get(place), child));
+      }
+    }
     return switch (type.getCategory()) {
       case LIST -> TypeDescription.createList(children.get(0));
       case MAP -> TypeDescription.createMap(children.get(0), children.get(1));
+      case UNION ->
+          children.stream().reduce(TypeDescription.createUnion(), TypeDescription::addUnionChild);
       default -> {
         TypeDescription struct = TypeDescription.createStruct();
         for (int i = 0; i < children.size(); i++) {
@@ -155,6 +172,20 @@ final class OrcRows implements SourceRows {
     return new GenericInternalRow(values);
   }
 
+  private static InternalRow union(
+      UnionColumnVector union, int row, List<Match> fields, List<Getter> getters) {
+    int tag = union.tags[row];
+    @Nullable Object[] values = new Object[fields.size()];
+    for (int i = 0; i < values.length; i++) {
+      if (fields.get(i).ordinal() == 0) {
+        values[i] = tag;
+      } else if (fields.get(i).ordinal() == tag + 1) {
+        values[i] = value(union.fields[tag], row, getters.get(i));
+      }
+    }
+    return new GenericInternalRow(values);
+  }
+
   private static @Nullable Object value(ColumnVector vector, int row, Getter getter) {
     int index = vector.isRepeating ? 0 : row;
     return !vector.noNulls && vector.isNull[index] ? null : getter.get(vector, index);
@@ -173,6 +204,9 @@ final class OrcRows implements SourceRows {
       return (vector, row) -> null;
     }
     List<Getter> parts = match.children().stream().map(this::getter).toList();
+    if (match.present().is(Stored.Trait.UNION)) {
+      return (vector, row) -> union((UnionColumnVector) vector, row, match.children(), parts);
+    }
     return switch (match.present().kind()) {
       case STRUCT ->
           (vector, row) ->

@@ -52,7 +52,9 @@ final class SerDeRows implements SourceRows {
       // Hive's usual one, unless the partition has other columns.
       boolean typed =
           format == SourceFormat.AVRO
-              || (deserializer.getClass() == LazySimpleSerDe.class
+              || ((deserializer.getClass() == LazySimpleSerDe.class
+                      || deserializer instanceof OpenXJson
+                      || source.hasUnions())
                   && own.getTypeName().equals(declared.getTypeName()));
       ObjectInspector table =
           typed ? own : TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(declared);

@@ -33,9 +33,13 @@ import org.apache.hadoop.util.ReflectionUtils;
 
 /** Sets up a layout's SerDe and InputFormat with the properties that Hive would give them. */
 public final class SerDes {
-  /** Hive 3 moved HCatalog's JSON SerDe into its own package. */
-  private static final Map<String, String> OLD_NAMES =
-      Map.of("org.apache.hadoop.hive.serde2.JsonSerDe", "org.apache.hive.hcatalog.data.JsonSerDe");
+  /** Hive 3 moved HCatalog's JSON SerDe into its own package, and OpenX's is built for Hive 3. */
+  private static final Map<String, String> STAND_INS =
+      Map.of(
+          "org.apache.hadoop.hive.serde2.JsonSerDe",
+          "org.apache.hive.hcatalog.data.JsonSerDe",
+          OpenXJson.STANDS_FOR,
+          OpenXJson.class.getName());
 
   private static final List<String> AVRO_SCHEMA = List.of("avro.schema.literal", "avro.schema.url");
 
@@ -94,7 +98,7 @@ public final class SerDes {
     return columns;
   }
 
-  static Deserializer deserializer(JobConf conf, Source source, Layout layout)
+  public static Deserializer deserializer(JobConf conf, Source source, Layout layout)
       throws SerDeException {
     return initialized(conf, layout, properties(source, layout));
   }
@@ -184,7 +188,7 @@ public final class SerDes {
   public static Class<?> load(String name) {
     try {
       return Class.forName(
-          OLD_NAMES.getOrDefault(name, name), true, Thread.currentThread().getContextClassLoader());
+          STAND_INS.getOrDefault(name, name), true, Thread.currentThread().getContextClassLoader());
     } catch (ClassNotFoundException | LinkageError e) {
       String missing =
           e instanceof LinkageError

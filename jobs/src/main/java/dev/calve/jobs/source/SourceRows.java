@@ -53,8 +53,17 @@ public interface SourceRows extends Closeable {
     return switch (shape.format()) {
       case PARQUET -> EngineRows.parquet(conversion, file, shape, columns, remarks);
       case ORC ->
-          new OrcRows(
-              conversion.environment(), file, shape, conversion.target().row(), columns, coercion);
+          CommittedRows.of(
+              conversion.environment(),
+              file,
+              () ->
+                  new OrcRows(
+                      conversion.environment(),
+                      file,
+                      shape,
+                      conversion.target().row(),
+                      columns,
+                      coercion));
       case AVRO, SERDE, SPARK -> new SerDeRows(conversion, range, columns, coercion);
     };
   }

@@ -58,7 +58,10 @@ record FileCheck(
     return conversion.options().verify() == VerifyLevel.FULL;
   }
 
-  Outcome check(List<Claim> claims, Function<List<String>, List<@Nullable Object>> partitions) {
+  Outcome check(
+      List<Claim> claims,
+      Inspector inspector,
+      Function<List<String>, List<@Nullable Object>> partitions) {
     Pair pair = new Pair(new ArrayList<>(), new ArrayList<>());
     for (Claim claim : claims) {
       if (claim.source() != null) {
@@ -93,7 +96,7 @@ record FileCheck(
     try {
       if (scope == Scope.ALL_FILES) {
         for (InventoryEntry each : pair.sources()) {
-          sample |= doubtful(each, pair);
+          sample |= doubtful(each, pair, inspector);
         }
       }
       if (!scope.covers(entry) || !(sample || full())) {
@@ -128,7 +131,7 @@ record FileCheck(
    * An earlier release may have referenced a file that today's rules would not, so each is
    * inspected again.
    */
-  private boolean doubtful(InventoryEntry entry, Pair pair) {
+  private boolean doubtful(InventoryEntry entry, Pair pair, Inspector inspector) {
     if (entry.target() == null) {
       return false;
     }
@@ -137,8 +140,7 @@ record FileCheck(
               Code.READS_DIFFERENTLY, "it holds NaN, which its metrics hide from filters")
           .rejection();
     }
-    Inspected now =
-        new Inspector(conversion, code -> true).inspect(entry.file(), false).orElse(null);
+    Inspected now = inspector.inspect(entry.file(), false).orElse(null);
     if (now == null) {
       return true;
     }
@@ -166,11 +168,7 @@ record FileCheck(
   }
 
   private Shape shape(SourceFile source) {
-    try {
-      return Footer.read(conversion.environment(), conversion.source(), source).shape();
-    } catch (IOException | RuntimeException e) {
-      throw FileProblem.reading(source, conversion.storage(), e).rejection();
-    }
+    return Footer.shapeOf(conversion.environment(), conversion.source(), source);
   }
 
   /** What is amiss with one source file. */

@@ -33,8 +33,16 @@ public final class FileChoice {
    */
   public static ProblemCounts check(
       ConversionContext conversion, Partition partition, Collection<SourceFile> taken, long since) {
-    ProblemCounts faults = compare(conversion, partition, taken, since);
-    // An overwrite can take a file away and put its like back between two looks.
+    // The Hive that Spark ships knows no write ids.
+    if (conversion.source().table().transactional()) {
+      return new ProblemCounts();
+    }
+    ProblemCounts faults =
+        compare(
+            conversion,
+            partition,
+            taken,
+            since); // An overwrite can take a file away and put its like back between two looks.
     return faults.groups().isEmpty() ? faults : compare(conversion, partition, taken, since);
   }
 
@@ -43,14 +51,15 @@ public final class FileChoice {
     ProblemCounts faults = new ProblemCounts();
     Map<String, String> engine;
     try {
-      engine =
-          EngineFiles.in(conversion, partition.location(), conversion.source().layoutOf(partition));
+      engine = EngineFiles.in(conversion, partition);
     } catch (FileRejectedException missingClass) {
       // The inspection of the files reports it.
       return faults;
     } catch (IOException | ClassCastException | IllegalArgumentException e) {
       // Hadoop's patterns trip over a colon or a brace in a folder's name. Other engines use none.
-      if (!partition.location().matches("(?s)[^/]*(//[^/]*)?+.*[:{\\[].*")) {
+      // Hive also trips over a manifest's blank line, which others skip.
+      if (!conversion.source().symlinks(partition)
+          && !partition.location().matches("(?s)[^/]*(//[^/]*)?+.*[:{\\[].*")) {
         note(
             faults,
             partition.location(),
@@ -60,7 +69,7 @@ public final class FileChoice {
     }
     Storage storage = conversion.storage();
     boolean unreadable = engine.isEmpty() && Locations.hasWildcard(partition.location());
-    for (SourceFile file : taken) {
+    for (SourceFile file : taken.stream().filter(listed -> listed.repeat() == 0).toList()) {
       // A folder whose own name looks like a pattern is read only by engines that expand none.
       if (engine.remove(Locations.canonical(file.location())) == null
           && !unreadable

@@ -3,6 +3,7 @@ package dev.calve.jobs.verify;
 import dev.calve.core.finding.Code;
 import dev.calve.core.job.StagedMetadata;
 import dev.calve.core.status.Evidence;
+import dev.calve.jobs.inspect.Inspector;
 import dev.calve.jobs.problem.FileProblem;
 import dev.calve.jobs.problem.ProblemCounts;
 import dev.calve.jobs.runtime.Execution;
@@ -163,12 +164,14 @@ public final class Verification {
       FileCheck check, Iterator<List<Claim>> byFile, Execution.Counter done) {
     PartitionValues values = check.conversion().partitionValues();
     Map<List<String>, List<@Nullable Object>> partitions = new HashMap<>();
+    Inspector inspector = new Inspector(check.conversion(), code -> true);
     Outcome sum = Outcome.NOTHING;
     while (byFile.hasNext()) {
       sum =
           sum.plus(
               check.check(
                   byFile.next(),
+                  inspector,
                   texts ->
                       partitions.computeIfAbsent(
                           texts, absent -> Listed.values(values.tuple(texts)))));

@@ -130,9 +130,7 @@ public final class WorkerWarmUp {
             new ConvertJob.Output(
                 own, own + "/metadata", own + "/data", own + "/inventory", Map.of()),
             null,
-            false,
-            false,
-            false);
+            ConvertJob.Stage.WHOLE);
     Envelope request = Json.read(Json.bytes(Envelope.of(job)), Envelope.class);
     ConvertJob.Result result =
         Envelope.of(Handlers.run(new JobContext(spark, environment), request))

@@ -48,7 +48,7 @@ final class Countdown {
     calmSince = seen != null && calm(seen) ? stores.calmTimes().since(table).orElse(now) : null;
   }
 
-  /** Late files count even where the policy takes them in: after a finalize, nobody would. */
+  /** Late files count even where the policy takes them in: a finalized table takes only appends. */
   private static boolean calm(Observation seen) {
     return seen.status().phase() == Phase.CONVERTED
         && !seen.damaged()

@@ -7,6 +7,7 @@ import dev.calve.core.policy.Policy;
 import dev.calve.core.policy.Rule;
 import dev.calve.core.policy.Standing;
 import dev.calve.core.request.Action;
+import dev.calve.core.request.LifecycleOptions;
 import dev.calve.core.request.Request;
 import dev.calve.core.status.MirrorStatus;
 import dev.calve.core.status.Phase;
@@ -121,7 +122,11 @@ final class PolicyEvaluator {
     }
     Request request =
         Request.of(seen.entry().name(), Action.valueOf(step.name()), rule.options())
-            .withEvolution(step == Decision.Step.EVOLVE ? rule.evolution() : null);
+            .withEvolution(step == Decision.Step.EVOLVE ? rule.evolution() : null)
+            .withLifecycle(
+                step == Decision.Step.SYNC && seen.phase() == Phase.FINALIZED
+                    ? LifecycleOptions.FEED
+                    : LifecycleOptions.DEFAULTS);
     return new ReconcileResult.Work(request, attempt);
   }
 

@@ -2,8 +2,11 @@ package dev.calve.service.reconcile;
 
 import dev.calve.core.CalveException;
 import dev.calve.core.policy.Rule;
+import dev.calve.core.request.Action;
+import dev.calve.core.request.LifecycleOptions;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
+import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.TableName;
@@ -44,8 +47,24 @@ public record TableObserver(Engine engine, PolicyFile policy, RateLimiter limite
     }
     return status(table, options)
         .map(
-            status ->
-                new Observation(entry, status, rule, LastListing.of(status, clock.instant())));
+            status -> {
+              boolean fed =
+                  status.phase() == Phase.FINALIZED
+                      && rule != null
+                      && rule.lateWrites() == Rule.LateWrites.SYNC;
+              TableStatus listed = fed ? withFeed(status, options) : status;
+              return new Observation(
+                  entry, listed, rule, LastListing.of(listed, clock.instant(), fed));
+            });
+  }
+
+  /** A finalized table's status says nothing of its old folders, and a sync's dry run does. */
+  private TableStatus withFeed(TableStatus status, Options options) {
+    return status.adding(
+        dryRun(
+                new Request(status.table(), Action.SYNC, options, true)
+                    .withLifecycle(LifecycleOptions.FEED))
+            .findings());
   }
 
   /** Also answers for a dropped table whose migration record remains. */

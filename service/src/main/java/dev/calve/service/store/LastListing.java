@@ -22,12 +22,15 @@ import org.jspecify.annotations.Nullable;
 public record LastListing(
     Instant at, long sequence, long files, List<Finding> findings, @Nullable Instant next) {
   private static final Set<Code> FROM_LISTING =
-      Set.of(Code.LATE_FILES, Code.MISSING_FILES, Code.PARTITION_DOUBLED);
+      Set.of(Code.LATE_FILES, Code.MISSING_FILES, Code.PARTITION_DOUBLED, Code.FEED_OVERWRITTEN);
 
-  /** Null for a table in a phase in which its status needs no listing. */
-  public static @Nullable LastListing of(TableStatus listed, Instant at) {
+  /**
+   * Null unless the table is converted, or is finalized and {@code fed}: the others need no
+   * listing.
+   */
+  public static @Nullable LastListing of(TableStatus listed, Instant at, boolean fed) {
     boolean found = listed.findings().stream().map(Finding::code).anyMatch(FROM_LISTING::contains);
-    return listed.phase() == Phase.CONVERTED
+    return listed.phase() == Phase.CONVERTED || fed
         ? new LastListing(
             at,
             listed.sequence(),
@@ -41,7 +44,8 @@ public record LastListing(
   public Optional<TableStatus> complete(TableStatus unlisted) {
     List<Finding> all =
         Stream.concat(findings.stream(), unlisted.findings().stream()).distinct().toList();
-    return unlisted.phase() == Phase.CONVERTED && unlisted.sequence() == sequence
+    return (unlisted.phase() == Phase.CONVERTED || unlisted.phase() == Phase.FINALIZED)
+            && unlisted.sequence() == sequence
         ? Optional.of(unlisted.withFindings(all))
         : Optional.empty();
   }

@@ -13,7 +13,13 @@ import org.apache.hadoop.fs.GlobPattern;
 /** Says which files make up a table's partitions. The coordinator and the workers both ask it. */
 public interface FileSelector {
   static FileSelector of(Storage storage, Source source) {
-    return new FolderScan(storage, source);
+    FileChooser plain = new VisibleFiles(source);
+    return new FolderScan(
+        storage,
+        source,
+        source.table().transactional()
+            ? new CommittedFiles(source)
+            : source.symlinks() ? new LinkedFiles(storage, source, plain) : plain);
   }
 
   /** Whether a file's name passes the table's option {@code pathGlobFilter}, if it has one. */

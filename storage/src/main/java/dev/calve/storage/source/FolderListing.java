@@ -1,5 +1,6 @@
 package dev.calve.storage.source;
 
+import dev.calve.core.finding.Code;
 import dev.calve.storage.StoredFile;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -14,16 +15,24 @@ import org.jspecify.annotations.Nullable;
  * @param files those that the table's readers read
  * @param archived the locations of those among them that cannot be read until they are restored
  * @param unread data files in subfolders that Spark does not enter
- * @param foreign a folder that shows another system to be in charge of the files
+ * @param obstacle why these may not be the files that the readers read
  * @param staging a writer's staging folder, the one last written to
  */
 public record FolderListing(
     List<SourceFile> files,
     Set<String> archived,
     List<String> unread,
-    @Nullable String foreign,
+    @Nullable Obstacle obstacle,
     @Nullable StoredFile staging)
     implements Serializable {
+
+  /** Something in a folder that blocks its table. The cause is a clause, or empty. */
+  public record Obstacle(Code code, String location, String cause) implements Serializable {}
+
+  static FolderListing blocked(Code code, String location, String cause) {
+    return new FolderListing(
+        List.of(), Set.of(), List.of(), new Obstacle(code, location, cause), null);
+  }
 
   private static final Pattern STAGING =
       Pattern.compile(

@@ -1,14 +1,21 @@
 package dev.calve.storage.source;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.calve.core.table.Layout;
 import dev.calve.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An inventory on storage, a page to a file. */
 public final class InventoryPages {
-  private record Page(List<Layout> layouts, List<Row> files) {}
+  private record Page(
+      List<Layout> layouts, @Nullable List<List<AcidRows.Part>> parts, List<Row> files) {}
+
+  /** {@link AcidRows}, whose lists of files are numbered, since many files share each. */
+  private record Acid(List<Long> skipped, int deletes, int before, long writeId, int bucket) {}
 
   private record Row(
       String location,
@@ -20,16 +27,20 @@ public final class InventoryPages {
       String shape,
       long rows,
       @Nullable String target,
-      boolean fresh) {}
+      boolean fresh,
+      @Nullable Integer repeat,
+      @Nullable Acid acid) {}
 
   private InventoryPages() {}
 
   /** Writes a page into a folder, and returns its location. */
   public static String write(Storage storage, String folder, List<InventoryEntry> entries) {
     Numbering<Layout> layouts = new Numbering<>();
+    Numbering<List<AcidRows.Part>> parts = new Numbering<>();
     List<Row> rows = new ArrayList<>();
     for (InventoryEntry entry : entries) {
       SourceFile file = entry.file();
+      AcidRows acid = file.acid();
       rows.add(
           new Row(
               file.location(),
@@ -41,9 +52,18 @@ public final class InventoryPages {
               entry.shape(),
               entry.rows(),
               entry.target(),
-              entry.fresh()));
+              entry.fresh(),
+              file.repeat() == 0 ? null : file.repeat(),
+              acid == null
+                  ? null
+                  : new Acid(
+                      acid.skipped(),
+                      parts.numberOf(acid.deletes()),
+                      parts.numberOf(acid.before()),
+                      acid.writeId(),
+                      acid.bucket())));
     }
-    return Documents.writePage(storage, folder, new Page(layouts.values(), rows));
+    return Documents.writePage(storage, folder, new Page(layouts.values(), parts.values(), rows));
   }
 
   public static List<InventoryEntry> read(Storage storage, String location) {
@@ -58,11 +78,26 @@ public final class InventoryPages {
                         row.modifiedMillis(),
                         row.folder(),
                         row.partition(),
-                        page.layouts().get(row.layout())),
+                        page.layouts().get(row.layout()),
+                        Objects.requireNonNullElse(row.repeat(), 0),
+                        acid(page, row.acid())),
                     row.shape(),
                     row.rows(),
                     row.target(),
                     row.fresh()))
         .toList();
+  }
+
+  private static @Nullable AcidRows acid(Page page, @Nullable Acid stored) {
+    if (stored == null) {
+      return null;
+    }
+    List<List<AcidRows.Part>> parts = requireNonNull(page.parts());
+    return new AcidRows(
+        stored.skipped(),
+        parts.get(stored.deletes()),
+        parts.get(stored.before()),
+        stored.writeId(),
+        stored.bucket());
   }
 }

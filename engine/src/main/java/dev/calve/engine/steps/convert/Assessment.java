@@ -83,9 +83,7 @@ public record Assessment(
               catalog.readByAthena(),
               null,
               null,
-              false,
-              false,
-              false),
+              ConvertJob.Stage.WHOLE),
           new Workload(capture.partitionCount(), 0, 0),
           listener);
     } finally {

@@ -91,8 +91,7 @@ public record Importer(
               record,
               attempt,
               new BuildRequest(base, capture, pages, options, preflight),
-              false,
-              false);
+              pages == all ? ConvertJob.Stage.WHOLE : ConvertJob.Stage.BATCH);
       if (pages == all) {
         return build;
       }
@@ -109,7 +108,7 @@ public record Importer(
       Build base,
       Partitions partitions,
       Options options,
-      boolean fixedMapping) {
+      ConvertJob.Stage stage) {
     String id = record.attempts().begin(base, false, 0);
     Capture capture = capture(record, id, base.capture().entry(), partitions);
     return run(
@@ -117,8 +116,7 @@ public record Importer(
         id,
         new BuildRequest(
             base, capture, capture.partitions().size(), base.continuing(options), List.of()),
-        fixedMapping,
-        true);
+        stage);
   }
 
   private Capture capture(MigrationRecord record, String id, Entry entry, Partitions partitions) {
@@ -150,7 +148,7 @@ public record Importer(
   }
 
   private Build run(
-      MigrationRecord record, String id, BuildRequest request, boolean fixedMapping, boolean late) {
+      MigrationRecord record, String id, BuildRequest request, ConvertJob.Stage stage) {
     Capture capture = request.capture();
     Build base = request.base();
     Map<String, String> properties = new TreeMap<>(CarriedProperties.of(capture.source()));
@@ -169,9 +167,7 @@ public record Importer(
             catalog.readByAthena(),
             record.attempts().output(id, properties),
             base == null ? null : base.staged(),
-            fixedMapping,
-            request.pages() < capture.partitions().size(),
-            late);
+            stage);
     Plan known = base == null ? Plan.NONE : base.plan();
     Workload workload = new Workload(capture.partitionCount(), known.files(), known.bytes());
     return discarding(
@@ -263,6 +259,8 @@ public record Importer(
     return appended
         && then.partitionColumns().equals(now.partitionColumns())
         && then.format() == now.format()
+        && then.table().transactional() == now.table().transactional()
+        && then.symlinks() == now.symlinks()
         && then.defaults().equals(now.defaults())
         && then.table().layout().serdeProperties().equals(now.table().layout().serdeProperties())
         && ReaderSettings.unknown(then).equals(ReaderSettings.unknown(now))

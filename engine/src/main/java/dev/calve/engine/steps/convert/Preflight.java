@@ -5,6 +5,7 @@ import dev.calve.catalog.api.SourceCatalog;
 import dev.calve.core.check.DefinitionChecks;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
+import dev.calve.core.projection.Projection;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Request;
 import dev.calve.core.schema.Source;
@@ -17,6 +18,7 @@ import dev.calve.engine.record.MigrationRecord;
 import dev.calve.engine.record.RecordLocation;
 import dev.calve.engine.spark.SparkJobs;
 import dev.calve.storage.Storage;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -42,7 +44,7 @@ public record Preflight(
       if (table.snapshot().isEmpty() || request.action() != Action.SYNC) {
         jobs.warmUp(request.options());
       }
-      findings.addAll(catalog.findings(entry));
+      findings.addAll(ofCatalog(entry, request));
       // A folder may really have such a name. The job compares it with what the pattern matches.
       if (Locations.hasWildcard(source.location())
           && storage.children(source.location()).isEmpty()) {
@@ -57,7 +59,13 @@ public record Preflight(
                   () -> unsafe("The table's folder is a whole bucket, with no place beside it."));
       requireApart(record.location(), source.location());
       requireOwn(record, table);
-      findings.addAll(storage.findings(source.location(), record.location().folder()));
+      String folder =
+          Projection.find(source, Instant.now()).map(Projection::root).orElse(source.location());
+      requireApart(record.location(), folder);
+      findings.addAll(storage.findings(folder, record.location().folder()));
+      if (source.projected()) {
+        findings.addAll(new ProjectionChecks(catalog, storage, source).findings());
+      }
     }
     if (request.action() == Action.SNAPSHOT) {
       findings.add(
@@ -68,6 +76,20 @@ public record Preflight(
               "If the table has grants of its own, give the snapshot the same."));
     }
     return BlockedException.unlessAccepted(findings, request.options());
+  }
+
+  private List<Finding> ofCatalog(Entry entry, Request request) {
+    if (entry.table().transactional() && catalog.writeIds(entry.table()).isEmpty()) {
+      return List.of(
+          Finding.blocker(
+              Code.TRANSACTIONAL,
+              "This is a Hive ACID table, and only a metastore from Hive 3 on gives the write ids that say which of its files count.",
+              "Upgrade the metastore, or copy the rows into a plain table with Hive, and convert that."));
+    }
+    boolean swaps = request.action() != Action.SNAPSHOT && request.action() != Action.SYNC;
+    return catalog.findings(entry).stream()
+        .filter(finding -> swaps || finding.code() != Code.ACID_RENAME)
+        .toList();
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.calve.engine.steps.cutover;
 
+import dev.calve.catalog.api.SourceCatalog;
 import dev.calve.core.Units;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
@@ -7,6 +8,7 @@ import dev.calve.core.request.Options;
 import dev.calve.core.schema.Source;
 import dev.calve.core.status.Plan;
 import dev.calve.core.status.Progress;
+import dev.calve.core.table.HiveTable;
 import dev.calve.engine.api.BlockedException;
 import dev.calve.engine.api.ProgressListener;
 import dev.calve.engine.api.Sleeper;
@@ -23,11 +25,12 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Holds the cut-over while a Hive writer's staging folder is in use.
+ * Holds the cut-over while a Hive writer's staging folder is in use, or its transaction is open.
  *
  * @param quiet how long a staging folder must be untouched to count as abandoned
  */
 public record WriterWait(
+    SourceCatalog catalog,
     Storage storage,
     Lister lister,
     Clock clock,
@@ -52,7 +55,12 @@ public record WriterWait(
       Source source, Partitions partitions, Plan size, Instant deadline, Options options) {
     while (true) {
       Listing listing = lister.list(source, partitions, size);
-      Optional<StoredFile> writing = listing.staging().stream().filter(this::inUse).findFirst();
+      Optional<String> writing =
+          listing.staging().stream()
+              .filter(this::inUse)
+              .findFirst()
+              .map(WriterWait::stagingFolder)
+              .or(() -> openTransaction(source));
       if (writing.isEmpty()) {
         return listing;
       }
@@ -62,15 +70,22 @@ public record WriterWait(
                 Finding.blocker(
                     Code.WRITE_IN_PROGRESS,
                     "A write is still under way in %s after %s. It would finish as a Hive write, which Iceberg's readers do not see."
-                        .formatted(
-                            stagingFolder(writing.get()), Units.span(longestWait.toSeconds())),
-                    "Ask again when it has ended, or delete that folder if its job is dead. If you accept WRITE_IN_PROGRESS, run calve sync afterwards.")),
+                        .formatted(writing.get(), Units.span(longestWait.toSeconds())),
+                    "Ask again when it has ended, or, if its job is dead, delete that folder or abort that transaction. If you accept WRITE_IN_PROGRESS, run calve sync afterwards.")),
             options);
         return listing;
       }
       listener.progress(new Progress("waiting for a writer to finish", 0, 0));
       sleeper.sleep(POLL);
     }
+  }
+
+  private Optional<String> openTransaction(Source source) {
+    return Optional.of(source.table())
+        .filter(HiveTable::transactional)
+        .flatMap(catalog::writeIds)
+        .flatMap(ids -> ids.open().first())
+        .map(writeId -> "the transaction with write id " + writeId);
   }
 
   private boolean inUse(StoredFile lastTouched) {

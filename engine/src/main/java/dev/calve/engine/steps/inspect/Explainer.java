@@ -50,6 +50,11 @@ public record Explainer(
           "calve did not convert this table, so it has no Hive side.");
     }
     Capture hive = table.converted().build().capture();
+    if (!sparkReads(hive.source())) {
+      return plan(
+          new ExplainJob(null, List.of(), metadata, query),
+          "Spark cannot plan the Hive side of such a table.");
+    }
     return plan(
         new ExplainJob(hive.entry().table(), hive.partitions(), metadata, query),
         "The Hive side has the partitions of %s, and none of Iceberg's writes."
@@ -60,6 +65,11 @@ public record Explainer(
     Source source = Source.of(table.entry().table());
     if (source.table().view() || source.location().isEmpty()) {
       throw CalveException.usage("%s has no files of its own to scan.".formatted(table.name()));
+    }
+    if (!sparkReads(source)) {
+      throw CalveException.usage(
+          "Spark cannot plan a query on %s, which is transactional or has symlinks or unions. Explain its snapshot instead."
+              .formatted(table.name()));
     }
     String scratch = jobs.scratchFolder();
     try {
@@ -76,6 +86,10 @@ public record Explainer(
     } finally {
       Waits.evenIfCancelled(() -> storage.delete(scratch));
     }
+  }
+
+  private static boolean sparkReads(Source source) {
+    return !source.table().transactional() && !source.symlinks() && !source.hasUnions();
   }
 
   private Explanation plan(ExplainJob job, String note) {

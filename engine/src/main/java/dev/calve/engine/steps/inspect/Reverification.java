@@ -94,6 +94,9 @@ public record Reverification(
 
   /** Whether Iceberg's maintenance has left the manifests and the files that were compared. */
   private boolean comparable(ConvertedTable table) {
+    if (table.build().fed()) {
+      return false;
+    }
     if (!table.gcEnabled()) {
       return true;
     }
@@ -132,7 +135,7 @@ public record Reverification(
     findings.add(
         Finding.warning(
             Code.CANNOT_VERIFY,
-            "The snapshot or the files that were compared with Hive's have been removed since, as Iceberg's maintenance does, so the rows cannot be compared again.",
+            "The snapshot or the files that were compared with Hive's have been removed since, as Iceberg's maintenance does, or a feed has added to them, so the rows cannot be compared again.",
             "The evidence is that of the conversion. To compare again later, verify before snapshots expire."));
     if (lost.any()) {
       findings.add(

@@ -5,7 +5,6 @@ import dev.calve.core.finding.Code;
 import dev.calve.core.policy.Decision;
 import dev.calve.core.schema.Source;
 import dev.calve.core.status.MirrorStatus;
-import dev.calve.core.status.Plan;
 import dev.calve.core.table.Column;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Layout;
@@ -18,8 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Types;
 
 /** Derives a mirror's definition from the Hive table that was converted. */
 final class MirrorDefinition {
@@ -27,8 +24,7 @@ final class MirrorDefinition {
   private static final Pattern NOT_INHERITED =
       Pattern.compile(
           "calve\\..*|spark\\.sql\\.sources\\.schema\\.(numBuckets|numBucketCols|bucketCol\\..*|numSortCols|sortCol\\..*)"
-              + "|discover\\.partitions|partition\\.retention\\.period|projection\\..*"
-              + "|storage\\.location\\.template|UPDATED_BY_CRAWLER|Crawler.*");
+              + "|discover\\.partitions|partition\\.retention\\.period|UPDATED_BY_CRAWLER|Crawler.*");
 
   private MirrorDefinition() {}
 
@@ -38,8 +34,16 @@ final class MirrorDefinition {
     try {
       hive =
           HiveDefinition.holding(
-                  table.build(), convertedSchema(storage, table), table.metadata().schema())
-              .table();
+                  table.build(),
+                  table
+                      .convertedSchema(storage)
+                      .orElseThrow(
+                          () ->
+                              refusal(
+                                  "Iceberg's maintenance has removed the schema with which the table was converted.")),
+                  table.metadata().schema())
+              .table()
+              .plain();
     } catch (BlockedException refused) {
       throw refusal(refused.findings().get(0).message());
     }
@@ -81,23 +85,6 @@ final class MirrorDefinition {
             List.of()),
         keys,
         properties);
-  }
-
-  /** Iceberg's maintenance may have deleted the build's metadata, but it keeps old schemas. */
-  private static Schema convertedSchema(Storage storage, ConvertedTable table) {
-    if (storage.stat(table.build().staged().metadata()).isPresent()) {
-      return table.build().metadata(storage).schema();
-    }
-    List<String> names =
-        table.build().plan().columns().stream().map(Plan.ColumnPlan::name).toList();
-    return table.metadata().schemas().stream()
-        .filter(
-            schema -> schema.columns().stream().map(Types.NestedField::name).toList().equals(names))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                refusal(
-                    "Iceberg's maintenance has removed the schema with which the table was converted."));
   }
 
   /** Whether files that were written for one definition read rightly under the next. */

@@ -22,6 +22,7 @@ import dev.calve.storage.LiveFiles;
 import dev.calve.storage.Storage;
 import dev.calve.storage.StoredFile;
 import dev.calve.storage.source.ConcurrentRequests;
+import dev.calve.storage.source.Documents;
 import dev.calve.storage.source.SourceFile;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -61,7 +62,10 @@ public record Reclamation(
     }
     Map<String, Candidate> candidates = new TreeMap<>();
     addSetAside(table, candidates);
-    addSources(table, candidates);
+    // A symlink table's files are someone else's.
+    if (!table.build().capture().source().symlinks()) {
+      addSources(table, candidates);
+    }
     Set<String> manifests = new HashSet<>();
     dropReferenced(table.metadata(), manifests, candidates);
     List<Finding> findings = dropReadByOthers(table, candidates);
@@ -71,6 +75,7 @@ public record Reclamation(
     boolean delete = !request.dryRun();
     if (delete) {
       gate.check();
+      Documents.write(storage, table.record().location().reclaimed(), true);
     }
     List<Reclaimed.File> files = new ArrayList<>();
     ConcurrentRequests.map(

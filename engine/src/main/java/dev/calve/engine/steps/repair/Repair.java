@@ -3,6 +3,7 @@ package dev.calve.engine.steps.repair;
 import dev.calve.catalog.api.SourceCatalog;
 import dev.calve.core.Units;
 import dev.calve.core.finding.Finding;
+import dev.calve.core.job.ConvertJob;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.table.HiveTable;
@@ -104,7 +105,9 @@ public record Repair(
             base,
             partitions,
             options,
-            !Replay.sameMapping(table.metadata(), base.metadata(storage)));
+            Replay.sameMapping(table.metadata(), base.metadata(storage))
+                ? ConvertJob.Stage.LATE
+                : ConvertJob.Stage.EVOLVED);
     // A rollback that began meanwhile has put files there that are no Hive writer's.
     table.record().journal().requireCurrent();
     try {

@@ -4,6 +4,7 @@ import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.api.SourceCatalog;
 import dev.calve.core.table.Locations;
 import dev.calve.core.table.Partition;
+import dev.calve.core.table.WriteIds;
 import dev.calve.engine.record.Build;
 import dev.calve.engine.record.CalveProperties;
 import dev.calve.engine.record.MigrationRecord;
@@ -55,7 +56,8 @@ record HivePartitions(
               } else if (!Locations.same(
                   byValues
                       .computeIfAbsent(
-                          partition.values(), values -> LatePartitions.registered(partition))
+                          partition.values(),
+                          values -> WriteIds.removeFrom(LatePartitions.registered(partition)))
                       .location(),
                   partition.location())) {
                 secondFolders.add(partition);

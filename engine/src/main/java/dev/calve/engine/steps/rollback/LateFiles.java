@@ -2,6 +2,7 @@ package dev.calve.engine.steps.rollback;
 
 import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.api.SourceCatalog;
+import dev.calve.core.projection.Projection;
 import dev.calve.core.schema.Source;
 import dev.calve.engine.observe.HiveDefinition;
 import dev.calve.engine.record.Build;
@@ -16,6 +17,7 @@ import dev.calve.engine.source.Partitions;
 import dev.calve.engine.spark.SourceChangedException;
 import dev.calve.storage.Storage;
 import dev.calve.storage.source.SourceFile;
+import java.time.Instant;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -56,7 +58,7 @@ record LateFiles(SourceCatalog catalog, Storage storage) {
           for (SourceFile file : folder.files()) {
             if (file.modifiedMillis() >= claimed
                 && !own.contains(file.location())
-                && !readable.holds(file.location())) {
+                && !readable.holds(file.folder())) {
               throw new SourceChangedException(
                   "%s landed during the rollback.".formatted(file.location()));
             }
@@ -71,6 +73,7 @@ record LateFiles(SourceCatalog catalog, Storage storage) {
                 storage, build, TableMetadataParser.read(storage.io(), claim.metadata()).schema())
             .oldFilesFit()) {
       Source restored = Source.of(plan.definition());
+      Projection.find(restored, Instant.now()).map(Projection::root).ifPresent(folders::add);
       if (!restored.registersPartitions()) {
         folders.add(restored.location());
       }

@@ -1,6 +1,5 @@
 package dev.calve.engine.steps.rollback;
 
-import dev.calve.core.schema.Source;
 import dev.calve.core.table.Locations;
 import dev.calve.core.table.Partition;
 import dev.calve.storage.StoredFile;
@@ -17,6 +16,9 @@ final class PartitionChange {
   /** Its usual folder below the table's, as in "/dt=1". Known once a file is written. */
   String path = "";
 
+  /** The folder that it gets unless it has one. Known with the path. */
+  String usualFolder = "";
+
   /** Whether no source file stays, since new files could not lie beside them. */
   boolean whole;
 
@@ -32,10 +34,10 @@ final class PartitionChange {
   /**
    * Its registered folder, or else its usual one. Empty if it has neither a registration nor rows.
    */
-  String ownFolder(@Nullable Partition registered, Source table) {
+  String ownFolder(@Nullable Partition registered) {
     if (registered != null && !registered.location().isEmpty()) {
       return Locations.trimmed(registered.location());
     }
-    return written.isEmpty() ? "" : table.location() + path;
+    return usualFolder;
   }
 }

@@ -16,12 +16,16 @@ import dev.calve.storage.Storage;
 import dev.calve.storage.StoredFile;
 import dev.calve.storage.source.FolderListing;
 import dev.calve.storage.source.SourceFile;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +43,8 @@ final class PlanAssembler {
   private final List<FileMove> superseded = new ArrayList<>();
   private final List<FileMove> written = new ArrayList<>();
   private final List<String> emptied = new ArrayList<>();
-  private boolean changed;
+  private final LongSupplier writeId;
+  private final Set<List<String>> changed = new HashSet<>();
   private @Nullable String obstacle;
 
   PlanAssembler(
@@ -47,7 +52,9 @@ final class PlanAssembler {
       RecordLocation location,
       String id,
       HiveDefinition definition,
-      HivePartitions registered) {
+      HivePartitions registered,
+      LongSupplier writeId) {
+    this.writeId = writeId;
     this.storage = storage;
     this.location = location;
     this.id = id;
@@ -60,9 +67,9 @@ final class PlanAssembler {
   }
 
   void add(List<String> values, PartitionChange change) {
-    changed = true;
+    changed.add(values);
     Partition old = partitions.get(values);
-    String folder = change.ownFolder(old, source);
+    String folder = change.ownFolder(old);
     if (change.obstacle != null) {
       obstacle = change.obstacle;
       folder =
@@ -71,6 +78,16 @@ final class PlanAssembler {
                   ? "/" + UUID.randomUUID()
                   : change.path);
       storage.createFolderLike(folder, source.location());
+    } else if (source.table().transactional() || source.symlinks()) {
+      if (source.symlinks()) {
+        link(folder, change);
+      } else {
+        commit(folder, change);
+      }
+      if (source.partitioned() && change.written.isEmpty() && !change.staysEmpty) {
+        partitions.remove(values);
+        return;
+      }
     } else {
       change.superseded.stream()
           .filter(file -> !Locations.within(file.location(), location.iceberg()))
@@ -83,8 +100,8 @@ final class PlanAssembler {
         return;
       }
     }
-    for (StoredFile file : change.written) {
-      written.add(FileMove.of(file, folder + "/" + file.name()));
+    if (!source.table().transactional() && !source.symlinks()) {
+      place(change.written, folder);
     }
     // Hive answers some queries from a partition's statistics, which are wrong now.
     partitions.put(
@@ -96,6 +113,72 @@ final class PlanAssembler {
                 old.location(),
                 change.written.isEmpty() ? old.layout() : definition.table().layout(),
                 Parameters.defining(old.properties())));
+  }
+
+  private void place(List<StoredFile> files, String folder) {
+    files.forEach(file -> written.add(FileMove.of(file, folder + "/" + file.name())));
+  }
+
+  /** In an insert-only table, new rows are a delta, and a new base hides the old ones. */
+  private void commit(String folder, PartitionChange change) {
+    long write = writeId.getAsLong();
+    // Some readers see a base only if it holds a file.
+    place(
+        change.written.isEmpty() ? List.of(staged("000000_0", "")) : change.written,
+        folder
+            + String.format(
+                Locale.ROOT, change.whole ? "/base_%1$07d" : "/delta_%1$07d_%1$07d_0000", write));
+  }
+
+  /**
+   * A symlink table's new files get a manifest. Old manifests move aside, and never their targets.
+   */
+  private void link(String folder, PartitionChange change) {
+    if (change.whole) {
+      FolderChecks.dataFiles(storage, folder)
+          .forEach(manifest -> superseded.add(FileMove.of(manifest, aside(manifest.location()))));
+    }
+    if (!change.written.isEmpty()) {
+      String hidden = folder + "/_calve";
+      place(change.written, hidden);
+      String lines =
+          change.written.stream()
+              .map(file -> hidden + "/" + file.name() + "\n")
+              .collect(Collectors.joining());
+      place(List.of(staged("symlink-" + id + ".txt", lines)), folder);
+    }
+  }
+
+  private StoredFile staged(String name, String content) {
+    String file = location.rollbackStaging(id) + "/" + UUID.randomUUID() + "/" + name;
+    storage.write(file, content.getBytes(StandardCharsets.UTF_8));
+    return storage.stat(file).orElseThrow();
+  }
+
+  /** A projected table that has registered partitions keeps them, for Spark and Hive. */
+  private List<Partition> toRegister(List<String> before) {
+    if (!source.projected()) {
+      return source.registersPartitions() ? List.copyOf(partitions.values()) : List.of();
+    }
+    Map<List<String>, Partition> registered = new LinkedHashMap<>();
+    Partitions.read(storage, before)
+        .forEach(page -> page.forEach(partition -> registered.put(partition.values(), partition)));
+    if (!registered.isEmpty()) {
+      Set<String> folders =
+          registered.values().stream()
+              .map(partition -> Locations.canonical(partition.location()))
+              .collect(Collectors.toSet());
+      // The catalog may spell a folder's values in another way, such as 1 for 01.
+      partitions.forEach(
+          (values, partition) -> {
+            if (changed.contains(values)
+                && (registered.containsKey(values)
+                    || !folders.contains(Locations.canonical(partition.location())))) {
+              registered.put(values, partition);
+            }
+          });
+    }
+    return List.copyOf(registered.values());
   }
 
   void moveAside(SourceFile file) {
@@ -132,7 +215,8 @@ final class PlanAssembler {
    */
   RollbackPlan plan(Build build, List<String> before, long rows, String pagesFolder) {
     HiveTable table = definition.table();
-    table = changed ? table.withProperties(Parameters.defining(table.properties())) : table;
+    table =
+        !changed.isEmpty() ? table.withProperties(Parameters.defining(table.properties())) : table;
     table =
         obstacle != null && !source.registersPartitions() ? table.at(location.rollback(id)) : table;
     String summary =
@@ -150,8 +234,7 @@ final class PlanAssembler {
         build.id(),
         table,
         before,
-        Partitions.of(source.registersPartitions() ? List.copyOf(partitions.values()) : List.of())
-            .write(storage, pagesFolder),
+        Partitions.of(toRegister(before)).write(storage, pagesFolder),
         superseded,
         written,
         emptied,

@@ -1,16 +1,13 @@
 package dev.calve.engine.steps.rollback;
 
-import dev.calve.core.job.StagedMetadata;
 import dev.calve.engine.record.Build;
 import dev.calve.engine.record.FileMove;
+import dev.calve.engine.record.InventoryWriter;
 import dev.calve.engine.record.MigrationRecord;
 import dev.calve.storage.Storage;
 import dev.calve.storage.StoredFile;
 import dev.calve.storage.source.InventoryEntry;
-import dev.calve.storage.source.InventoryPages;
-import dev.calve.storage.source.ListingDigest;
 import dev.calve.storage.source.SourceFile;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,46 +49,18 @@ final class ReturnedFiles {
     }
 
     String id = record.attempts().begin(build, false, 0);
-    String folder = record.attempts().output(id, Map.of()).inventoryFolder();
-    List<String> pages = new ArrayList<>();
-    ListingDigest digest = ListingDigest.EMPTY;
-    for (String page : build.staged().inventory()) {
-      List<InventoryEntry> entries = new ArrayList<>();
-      for (InventoryEntry entry : InventoryPages.read(storage, page)) {
-        SourceFile old = entry.file();
-        SourceFile file =
-            new SourceFile(
-                old.location(),
-                old.size(),
-                times.getOrDefault(old.location(), old.modifiedMillis()),
-                old.folder(),
-                old.partition(),
-                old.layout());
-        entries.add(
-            new InventoryEntry(file, entry.shape(), entry.rows(), entry.target(), entry.fresh()));
-        digest = digest.plus(ListingDigest.of(file));
-      }
-      pages.add(InventoryPages.write(storage, folder, entries));
-    }
-    StagedMetadata staged = build.staged();
-    Build amended =
-        new Build(
-            id,
-            build.id(),
-            build.capture(),
-            build.pages(),
-            build.options(),
-            new StagedMetadata(
-                staged.metadata(),
-                staged.snapshotId(),
-                pages,
-                digest.text(),
-                staged.spareColumns(),
-                staged.unmappedNames()),
-            build.plan(),
-            build.findings(),
-            build.evidence(),
-            build.change());
+    InventoryWriter inventory =
+        new InventoryWriter(storage, record.attempts().output(id, Map.of()).inventoryFolder());
+    build.eachSourceFile(
+        storage,
+        entry -> {
+          SourceFile old = entry.file();
+          SourceFile file =
+              old.modifiedAt(times.getOrDefault(old.location(), old.modifiedMillis()));
+          inventory.add(
+              new InventoryEntry(file, entry.shape(), entry.rows(), entry.target(), entry.fresh()));
+        });
+    Build amended = build.with(id, build.capture(), inventory.replacing(build.staged()));
     record.attempts().finish(amended);
     return amended;
   }

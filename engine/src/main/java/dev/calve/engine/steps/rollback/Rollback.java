@@ -162,6 +162,9 @@ public record Rollback(
     if (request.lifecycle().toCutover()) {
       return new HiveDefinition(table.build().capture().entry().table(), true);
     }
+    if (table.outgrewAcid()) {
+      throw HiveDefinition.fullAcid();
+    }
     BlockedException.unlessAccepted(
         new IcebergWrites(table).leftBehind(request), request.options());
     return HiveDefinition.holding(storage, table.build(), table.metadata().schema());

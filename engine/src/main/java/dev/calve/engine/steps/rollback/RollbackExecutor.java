@@ -9,6 +9,7 @@ import dev.calve.catalog.commit.Pointer;
 import dev.calve.core.CalveException;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.request.Request;
+import dev.calve.core.schema.Source;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Locations;
 import dev.calve.core.table.TableName;
@@ -105,8 +106,11 @@ public record RollbackExecutor(
       }
     }
     plan.emptied().forEach(storage::deleteIfEmpty);
-    gate.replacePartitions(
-        entry, cutover.capture().entry(), Partitions.read(storage, plan.partitions()));
+    // Glue may not list a projected table's rows until it has its keys again.
+    if (!Source.of(plan.definition()).projected() || !plan.partitions().isEmpty()) {
+      gate.replacePartitions(
+          entry, cutover.capture().entry(), Partitions.read(storage, plan.partitions()));
+    }
 
     new LateFiles(catalog, storage).requireReadable(record, entry, claim, plan);
     HiveTable definition = plan.definition().named(name);
@@ -292,7 +296,8 @@ public record RollbackExecutor(
         .map(file -> file.to().substring(0, file.to().lastIndexOf('/')))
         .distinct()
         .filter(folder -> !known.contains(Locations.canonical(folder)))
-        .forEach(storage::deleteIfEmpty);
+        // A base that held only a checksum file would still hide its partition's rows.
+        .forEach(plan.definition().transactional() ? storage::delete : storage::deleteIfEmpty);
     Set<String> taken = supersededSince(record.location(), claim);
     ConcurrentRequests.map(
             plan.superseded().iterator(),

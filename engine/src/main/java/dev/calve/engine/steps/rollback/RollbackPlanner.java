@@ -3,8 +3,11 @@ package dev.calve.engine.steps.rollback;
 import static java.util.Objects.requireNonNull;
 
 import dev.calve.catalog.api.Entry;
+import dev.calve.catalog.api.InPlaceCatalog;
 import dev.calve.catalog.api.SourceCatalog;
+import dev.calve.core.finding.Code;
 import dev.calve.core.job.RestoreJob;
+import dev.calve.core.projection.Projection;
 import dev.calve.core.schema.Source;
 import dev.calve.core.table.Layout;
 import dev.calve.core.table.Locations;
@@ -27,6 +30,7 @@ import dev.calve.storage.Storage;
 import dev.calve.storage.StoredFile;
 import dev.calve.storage.source.FileSelector;
 import dev.calve.storage.source.SourceFile;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -53,6 +57,7 @@ public final class RollbackPlanner {
   /** What a planner uses. */
   public record Tools(
       SourceCatalog catalog,
+      InPlaceCatalog inPlace,
       CatalogIndex index,
       Storage storage,
       SparkJobs jobs,
@@ -73,6 +78,7 @@ public final class RollbackPlanner {
   private HivePartitions partitions;
   private CompactedSources compacted = CompactedSources.NONE;
   private long rows;
+  private long writeId;
 
   /** The commit at which source files were found to be kept or superseded. */
   private @Nullable ConvertedTable base;
@@ -112,6 +118,12 @@ public final class RollbackPlanner {
    * Makes the plan hold exactly the table's rows. Without this, it holds those of the source files.
    */
   void keepRowsOf(ConvertedTable table) {
+    if (source.table().fullAcid()) {
+      if (table.outgrewAcid()) {
+        throw HiveDefinition.fullAcid();
+      }
+      return;
+    }
     base = table;
     Set<String> unwritten = new HashSet<>();
     Set<String> altered = new HashSet<>();
@@ -199,7 +211,7 @@ public final class RollbackPlanner {
             .jobs()
             .run(
                 new RestoreJob(
-                    definition.table(),
+                    definition.table().plain(),
                     build.options(),
                     tools.catalog().readByAthena(),
                     table.metadata().metadataFileLocation(),
@@ -215,9 +227,31 @@ public final class RollbackPlanner {
       PartitionChange change = change(written.values());
       String path = "/" + written.path();
       change.path = path.substring(0, path.lastIndexOf('/'));
+      change.usualFolder =
+          source.projected() ? projectedFolder(written.values()) : source.location() + change.path;
       change.written.add(requireNonNull(found.get(folder + path), folder + path));
       rows += written.rows();
     }
+  }
+
+  private String projectedFolder(List<String> values) {
+    Partition known = partitions.byValues().get(values);
+    return known != null
+        ? known.location()
+        : Projection.of(source, Instant.now())
+            .folderOf(values)
+            .orElseThrow(
+                () ->
+                    refusal(
+                        "the table's projection does not reach the partition %s, so Athena would not read its rows"
+                            .formatted(values)));
+  }
+
+  private static BlockedException refusal(String cause) {
+    return BlockedException.by(
+        Code.CANNOT_ROLL_BACK,
+        "What was written through Iceberg cannot go into the Hive table: " + cause + ".",
+        "Remove that cause, or use rollback --to cutover, which discards all that was written since.");
   }
 
   /**
@@ -228,7 +262,7 @@ public final class RollbackPlanner {
     Map<List<String>, String> folders = new HashMap<>();
     changes.forEach(
         (values, change) -> {
-          String folder = change.ownFolder(partitions.byValues().get(values), source);
+          String folder = change.ownFolder(partitions.byValues().get(values));
           if (!change.checked && !folder.isEmpty()) {
             folders.put(values, folder);
           }
@@ -236,6 +270,10 @@ public final class RollbackPlanner {
     Map<List<String>, String> obstacles =
         new FolderChecks(tools.index(), storage)
             .obstacles(entry.table().name(), folders, partitions.byValues(), source.location());
+    boolean indirect = source.table().transactional() || source.symlinks();
+    if (!obstacles.isEmpty() && (indirect || source.projected())) {
+      throw refusal(obstacles.values().iterator().next());
+    }
     if (!obstacles.isEmpty() && !source.registersPartitions()) {
       // Readers find these partitions by the table's folder, so all must go elsewhere together.
       String obstacle = obstacles.values().iterator().next();
@@ -253,6 +291,7 @@ public final class RollbackPlanner {
           boolean whole =
               change.obstacle != null
                   || !definition.oldFilesFit()
+                  || (indirect && !change.superseded.isEmpty())
                   || (partition != null && !change.written.isEmpty() && !readAsTheTable(partition));
           if (whole && !change.whole) {
             change.whole = true;
@@ -284,7 +323,7 @@ public final class RollbackPlanner {
   /** Whether a partition's files read the same under the table's own storage descriptor. */
   private boolean readAsTheTable(Partition partition) {
     Layout own = source.layoutOf(partition);
-    Layout table = source.table().layout();
+    Layout table = source.table().layout().withoutSymlinks();
     List<String> ownColumns = namesAndTypes(own);
     List<String> columns = namesAndTypes(table);
     boolean sameColumns =
@@ -293,6 +332,7 @@ public final class RollbackPlanner {
                 && ownColumns.size() < columns.size()
                 && ownColumns.equals(columns.subList(0, ownColumns.size())));
     return sameColumns
+        && source.symlinks(partition) == source.symlinks()
         && own.serde().equals(table.serde())
         && own.inputFormat().equals(table.inputFormat())
         && readerSettings(own).equals(readerSettings(table));
@@ -311,10 +351,22 @@ public final class RollbackPlanner {
     return settings;
   }
 
+  /** The write that an insert-only table's new files count as. */
+  private long writeId() {
+    if (writeId == 0) {
+      writeId =
+          tools
+              .inPlace()
+              .commitWrite(requireNonNull(base).reloaded(tools.catalog(), storage).entry());
+    }
+    return writeId;
+  }
+
   /** The plan as it stands. */
   RollbackPlan plan() {
     partitions = HivePartitions.list(tools.catalog(), storage, record, entry, build, ledger);
-    PlanAssembler plan = new PlanAssembler(storage, record.location(), id, definition, partitions);
+    PlanAssembler plan =
+        new PlanAssembler(storage, record.location(), id, definition, partitions, this::writeId);
     changes.forEach(plan::add);
     // A later conversion would take Hive's files in again if they stayed in Iceberg's folder.
     for (Partition stray : partitions.inIcebergsFolder()) {
