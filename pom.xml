@@ -27,6 +27,8 @@
     <module>engine</module>
     <module>service</module>
     <module>cli</module>
+    <module>spark4/jobs</module>
+    <module>spark4/extension</module>
     <module>dist/job-jar</module>
     <module>dist</module>
     <module>sandbox/servers</module>
@@ -46,9 +48,12 @@
     <iceberg.version>1.12.0</iceberg.version>
     <jackson.version>2.21.4</jackson.version>
     <kafka.version>4.1.2</kafka.version>
+    <msk-iam.version>2.4.0</msk-iam.version>
     <quarkus.version>3.33.2</quarkus.version>
     <slf4j.version>2.0.17</slf4j.version>
     <spark.version>3.5.10</spark.version>
+    <spark4.version>4.1.4</spark4.version>
+    <job.jar>calve-job.jar</job.jar>
     <!-- That of Spark, whose generated parser no later runtime can load. -->
     <antlr.version>4.9.3</antlr.version>
 
@@ -61,6 +66,8 @@
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xmx2g</test.jvm.options>
     <!-- Where Docker runs, tests take Kafka, PostgreSQL and MinIO from Testcontainers. -->
     <calve.containers>true</calve.containers>
+    <!-- -Dcalve.strict=false lists the warnings of all modules in one build. -->
+    <calve.strict>true</calve.strict>
     <!-- Tests that are slow, or need programs beyond a JDK and Maven, run only in the profile "external". -->
     <excludedGroups>external</excludedGroups>
   </properties>
@@ -163,6 +170,78 @@
             </environmentVariables>
           </configuration>
         </plugin>
+        <!-- Makes a job jar. -->
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.1</version>
+          <executions>
+            <execution>
+              <phase>${dist.phase}</phase>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+              <configuration>
+                <outputFile>${project.build.directory}/${job.jar}</outputFile>
+                <createDependencyReducedPom>false</createDependencyReducedPom>
+                <artifactSet>
+                  <excludes combine.children="append">
+                    <exclude>org.jspecify:*</exclude>
+                  </excludes>
+                </artifactSet>
+                <!-- Clusters bring an AWS SDK and an Iceberg of their own, of other versions. -->
+                <relocations>
+                  <relocation>
+                    <pattern>software.amazon.awssdk</pattern>
+                    <shadedPattern>dev.calve.shaded.awssdk</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>org.apache.iceberg</pattern>
+                    <shadedPattern>dev.calve.shaded.iceberg</shadedPattern>
+                    <excludes>
+                      <!-- Names that catalogs store. -->
+                      <exclude>org.apache.iceberg.mr.**</exclude>
+                    </excludes>
+                  </relocation>
+                  <relocation>
+                    <!-- Part of Iceberg. -->
+                    <pattern>org.apache.spark.sql.stats</pattern>
+                    <shadedPattern>dev.calve.shaded.stats</shadedPattern>
+                  </relocation>
+                </relocations>
+                <filters>
+                  <filter>
+                    <artifact>*:*</artifact>
+                    <excludes>
+                      <exclude>META-INF/*.DSA</exclude>
+                      <exclude>META-INF/*.RSA</exclude>
+                      <exclude>META-INF/*.SF</exclude>
+                      <exclude>META-INF/MANIFEST.MF</exclude>
+                      <exclude>META-INF/DEPENDENCIES</exclude>
+                      <exclude>**/module-info.class</exclude>
+                      <exclude>org/apache/spark/unused/**</exclude>
+                    </excludes>
+                  </filter>
+                </filters>
+                <transformers>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                    <mainClass>dev.calve.jobs.worker.Worker</mainClass>
+                    <manifestEntries>
+                      <Implementation-Version>${project.version}</Implementation-Version>
+                      <Multi-Release>true</Multi-Release>
+                    </manifestEntries>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/NOTICE</resource>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/NOTICE.txt</resource>
+                  </transformer>
+                </transformers>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
       </plugins>
     </pluginManagement>
   </build>
@@ -193,7 +272,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${calve.strict}</failOnWarning>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>
@@ -237,6 +316,9 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>
                 </googleJavaFormat>

@@ -145,6 +145,30 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>dev.calve</groupId>
+      <artifactId>calve-server-rest</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.calve</groupId>
+      <artifactId>calve-server-spark4</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -185,7 +209,7 @@
       <build>
         <plugins>
           <plugin>
-            <!-- OpenLineage's listener goes on one Spark's class path, and not on the tests'. -->
+            <!-- OpenLineage's listener and EMR's Iceberg each go on one Spark's class path, and not on the tests'. -->
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
               <execution>
@@ -199,6 +223,11 @@
                       <groupId>io.openlineage</groupId>
                       <artifactId>openlineage-spark_2.12</artifactId>
                       <version>1.53.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.iceberg</groupId>
+                      <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
+                      <version>1.10.0</version>
                     </artifactItem>
                   </artifactItems>
                   <stripVersion>true</stripVersion>

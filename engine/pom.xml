@@ -90,5 +90,18 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Lets Kafka's clients sign in to Amazon MSK with IAM. -->
+    <dependency>
+      <groupId>software.amazon.msk</groupId>
+      <artifactId>aws-msk-iam-auth</artifactId>
+      <version>${msk-iam.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

@@ -18,6 +18,12 @@
       <source>../extension/target/calve-extension.jar</source>
     </file>
     <file>
+      <source>../spark4/jobs/target/calve-job-4.1.jar</source>
+    </file>
+    <file>
+      <source>../spark4/extension/target/calve-extension-4.1.jar</source>
+    </file>
+    <file>
       <source>../cli/target/calve-cli.jar</source>
       <outputDirectory>lib/cli</outputDirectory>
     </file>

@@ -19,7 +19,9 @@
     <module>metastore2</module>
     <module>metastore3</module>
     <module>metastore4</module>
+    <module>rest</module>
     <module>spark</module>
+    <module>spark4</module>
   </modules>
 
   <build>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>calve-server-hdfs</artifactId>
-  <description>A Kerberos KDC, and HDFS that requires it.</description>
+  <description>A Kerberos KDC, HDFS that requires it, and YARN.</description>
 
   <dependencies>
     <dependency>

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.calve.catalog.api.Catalog;
 import dev.calve.catalog.api.Entry;
+import dev.calve.catalog.commit.Pointer;
 import dev.calve.catalog.commit.Versions;
 import dev.calve.core.Json;
 import dev.calve.core.table.Column;
@@ -550,5 +551,44 @@ public abstract class CatalogContract {
     assertThat(entry(name).table().layout()).isEqualTo(Samples.LAYOUT);
     assertThat(Samples.partitions(catalog, name)).hasSize(1);
     assertThat(sourceFiles(hive)).isEqualTo(1);
+  }
+
+  /** The steps by which an entry comes to point to another catalog, and back. */
+  @Test
+  void anEntryGivesUpItsMetadataFileOnlyOnce() throws Exception {
+    Entry hive = newHive("1");
+    TableName name = hive.table().name();
+    convert(hive);
+    Entry converted = entry(name);
+    TableOperations writer = catalog.operations(converted.table());
+    TableMetadata base = writer.current();
+
+    catalog.changeParameters(
+        converted,
+        parameters -> {
+          parameters.putAll(
+              Map.of(Pointer.TARGET, "http://rest", Pointer.CURRENT, Pointer.NOWHERE));
+          return parameters;
+        });
+    catalog.changeParameters(
+        entry(name),
+        parameters -> {
+          parameters.remove(Pointer.CURRENT);
+          return parameters;
+        });
+    catalog.replacePartitions(
+        entry(name), hive, List.of(List.of(Samples.partition(hive.table(), "2"))));
+    catalog.replacePartitions(entry(name), hive, List.of());
+
+    assertThat(entry(name).table().properties())
+        .containsKey(Pointer.TARGET)
+        .doesNotContainKey(Pointer.CURRENT);
+    assertThatThrownBy(
+            () ->
+                writer.commit(
+                    base, TableMetadata.buildFrom(base).setProperties(Map.of("a", "b")).build()))
+        .isInstanceOf(CommitFailedException.class);
+    assertThatThrownBy(() -> catalog.changeParameters(converted, parameters -> parameters))
+        .isInstanceOf(CommitFailedException.class);
   }
 }

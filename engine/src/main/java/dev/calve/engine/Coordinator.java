@@ -1,10 +1,11 @@
 package dev.calve.engine;
 
-import dev.calve.catalog.api.Catalog;
 import dev.calve.catalog.api.Entry;
+import dev.calve.catalog.rest.FollowingCatalog;
 import dev.calve.core.request.Options;
 import dev.calve.core.request.Request;
 import dev.calve.core.schema.Source;
+import dev.calve.core.settings.CalveSettings;
 import dev.calve.core.status.Advice;
 import dev.calve.core.status.TableStatus;
 import dev.calve.core.table.HiveTable;
@@ -36,7 +37,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** The engine: one catalog, its storage and a Spark worker, shared by all requests. */
 record Coordinator(
     EngineSettings settings,
-    Catalog catalog,
+    FollowingCatalog catalog,
     CatalogIndex index,
     ViewIndex views,
     Storage storage,
@@ -70,12 +71,13 @@ record Coordinator(
 
   @Override
   public TableStatus status(TableName table, Options options) {
-    return Advice.withoutOutdated(statuses().read(reader().read(table, options)));
+    return Advice.withoutOutdated(statuses().read(reader().read(table, targeted(options))));
   }
 
   @Override
   public TableStatus statusWithoutListing(TableName table, Options options) {
-    return Advice.withoutOutdated(statuses().withoutListing(reader().read(table, options)));
+    return Advice.withoutOutdated(
+        statuses().withoutListing(reader().read(table, targeted(options))));
   }
 
   @Override
@@ -110,8 +112,23 @@ record Coordinator(
     CommitGate gate = new CommitGate(catalog, catalog, listener);
     Steps steps =
         new Steps(
-            catalog, gate, index, views, storage, jobs, clock, sleeper, settings.conf(), listener);
-    return new TableLifecycle(reader(), statuses(), steps, listener).run(request);
+            catalog,
+            gate,
+            catalog.handover(),
+            index,
+            views,
+            storage,
+            jobs,
+            clock,
+            sleeper,
+            settings.conf(),
+            listener);
+    return new TableLifecycle(reader(), statuses(), steps, listener)
+        .run(request.withOptions(targeted(request.options())));
+  }
+
+  private Options targeted(Options options) {
+    return options.orTarget(CalveSettings.TARGET.find(settings.conf()).orElse(null));
   }
 
   private TableReader reader() {

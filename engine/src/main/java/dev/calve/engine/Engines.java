@@ -2,6 +2,7 @@ package dev.calve.engine;
 
 import dev.calve.catalog.Catalogs;
 import dev.calve.catalog.api.Catalog;
+import dev.calve.catalog.rest.FollowingCatalog;
 import dev.calve.engine.api.Engine;
 import dev.calve.engine.api.EngineSettings;
 import dev.calve.engine.api.Sleeper;
@@ -36,7 +37,7 @@ public final class Engines {
         Catalogs.open(settings.catalog(), settings.conf(), settings.environment(), storage);
     return new Coordinator(
         settings,
-        catalog,
+        new FollowingCatalog(catalog, settings.conf(), storage.io()),
         new CatalogIndex(catalog, storage, oneCommand),
         new ViewIndex(catalog, Clock.systemUTC(), settings.conf(), oneCommand),
         storage,
@@ -61,7 +62,7 @@ public final class Engines {
       Sleeper sleeper) {
     return new Coordinator(
         settings,
-        catalog,
+        new FollowingCatalog(catalog, settings.conf(), storage.io()),
         new CatalogIndex(catalog, storage, false),
         new ViewIndex(catalog, clock, settings.conf(), false),
         storage,

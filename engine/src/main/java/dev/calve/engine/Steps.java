@@ -1,6 +1,7 @@
 package dev.calve.engine;
 
 import dev.calve.catalog.api.SourceCatalog;
+import dev.calve.catalog.rest.Handover;
 import dev.calve.core.settings.CalveSettings;
 import dev.calve.core.status.TableStatus;
 import dev.calve.engine.api.ProgressListener;
@@ -25,6 +26,8 @@ import dev.calve.engine.steps.cutover.WriterWait;
 import dev.calve.engine.steps.inspect.Explainer;
 import dev.calve.engine.steps.inspect.Reverification;
 import dev.calve.engine.steps.mirror.Mirroring;
+import dev.calve.engine.steps.move.Destination;
+import dev.calve.engine.steps.move.Move;
 import dev.calve.engine.steps.optimize.OptimizeStep;
 import dev.calve.engine.steps.optimize.Reclamation;
 import dev.calve.engine.steps.repair.Feed;
@@ -49,6 +52,7 @@ import java.util.function.UnaryOperator;
 record Steps(
     SourceCatalog catalog,
     CommitGate gate,
+    Handover handover,
     CatalogIndex index,
     ViewIndex views,
     Storage storage,
@@ -71,7 +75,8 @@ record Steps(
   }
 
   SnapshotSteps snapshots() {
-    return new SnapshotSteps(catalog, gate, storage, preflight(), importer(), evolver());
+    return new SnapshotSteps(
+        catalog, gate, storage, preflight(), importer(), evolver(), destination());
   }
 
   Migration migration() {
@@ -85,11 +90,12 @@ record Steps(
             listener,
             CalveSettings.STAGING_QUIET.in(conf),
             CalveSettings.STAGING_WAIT.in(conf));
-    return new Migration(catalog, storage, preflight(), importer(), snapshots(), writers, swap());
+    return new Migration(
+        catalog, storage, preflight(), importer(), snapshots(), writers, swap(), destination());
   }
 
   Completion completion() {
-    return new Completion(catalog, storage, lister(), sleeper, repair(), viewMender());
+    return new Completion(catalog, storage, lister(), sleeper, repair(), viewMender(), move());
   }
 
   EvolveStep evolution(Consumer<UnaryOperator<TableStatus>> announce) {
@@ -144,6 +150,14 @@ record Steps(
     return new Reclamation(catalog, gate, index, storage);
   }
 
+  Move move() {
+    return new Move(catalog, gate, handover, storage, destination(), rewriter());
+  }
+
+  private Destination destination() {
+    return new Destination(handover, storage);
+  }
+
   Setbacks setbacks() {
     return new Setbacks(storage);
   }
@@ -165,7 +179,7 @@ record Steps(
   }
 
   private Preflight preflight() {
-    return new Preflight(catalog, index, storage, jobs);
+    return new Preflight(catalog, index, storage, jobs, destination());
   }
 
   private Importer importer() {

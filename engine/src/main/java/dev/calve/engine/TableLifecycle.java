@@ -113,6 +113,8 @@ record TableLifecycle(
       case RESTORE_DEFINITION -> steps.rollback().withoutMetadata(table, request);
       case SETTLE -> steps.settlement().run(table, request);
       case FINALIZE -> steps.finalization().run(table.converted(), request);
+      case MOVE -> steps.move().run(table.converted(), request);
+      case FINISH_MOVE -> steps.move().finish(table, request);
       case OPTIMIZE -> steps.optimization().run(table, request);
       case RECLAIM -> steps.reclamation().run(table.converted(), request);
       case MIRROR -> steps.mirroring().run(table.converted(), request);

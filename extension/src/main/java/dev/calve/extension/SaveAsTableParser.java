@@ -3,9 +3,9 @@ package dev.calve.extension;
 import dev.calve.extension.statements.SaveAlias;
 import dev.calve.extension.table.ConvertedTable;
 import dev.calve.extension.table.Scala;
+import dev.calve.extension.version.ThisSpark;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.TableIdentifier;
@@ -15,16 +15,16 @@ import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 
 /**
  * Spark's parser, except that it gives {@code saveAsTable} a converted table's {@link SaveAlias}
  * alias.
  */
-record SaveAsTableParser(SparkSession spark, ParserInterface parser) implements ParserInterface {
+record SaveAsTableParser(SparkSession spark, ParserInterface parser) implements ThisSpark.Parser {
   @Override
   public Seq<String> parseMultipartIdentifier(String text) throws ParseException {
-    Seq<String> parts = parser.parseMultipartIdentifier(text);
+    Seq<String> parts = parser.parseMultipartIdentifier(text).toList();
     if (!calledBySaveAsTable()) {
       return parts;
     }
@@ -35,7 +35,7 @@ record SaveAsTableParser(SparkSession spark, ParserInterface parser) implements 
                 name._1() instanceof CalveSessionCatalog<?> catalog
                     && catalog.isConverted(name._2()))
         .filter(name -> ConvertedTable.named(spark, name._2()).isPresent())
-        .map(
+        .<Seq<String>>map(
             name -> {
               List<String> alias = new ArrayList<>(Scala.list(parts));
               alias.set(alias.size() - 1, SaveAlias.alias(name._2().name()));
@@ -55,7 +55,9 @@ record SaveAsTableParser(SparkSession spark, ParserInterface parser) implements 
                     .findFirst())
         .filter(
             caller ->
-                caller.getClassName().equals(DataFrameWriter.class.getName())
+                caller
+                        .getClassName()
+                        .matches("org[.]apache[.]spark[.]sql[.](classic[.])?DataFrameWriter")
                     && caller.getMethodName().equals("saveAsTable"))
         .isPresent();
   }

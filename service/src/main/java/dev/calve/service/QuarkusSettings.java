@@ -26,8 +26,16 @@ final class QuarkusSettings {
       quarkus.put("quarkus.oidc.tenant-enabled", "true");
       quarkus.put("quarkus.oidc.auth-server-url", settings.get(CalveSettings.OIDC_ISSUER));
       quarkus.put("quarkus.oidc.client-id", client);
+      // A browser's ID token is for the client. Authentication holds bearer tokens to the audience.
       quarkus.put(
-          "quarkus.oidc.token.audience", settings.find(CalveSettings.OIDC_AUDIENCE).orElse(client));
+          "quarkus.oidc.token.audience",
+          settings
+              .find(CalveSettings.OIDC_AUDIENCE)
+              .map(audience -> audience + "," + client)
+              .orElse(client));
+      // Behind a TLS proxy, this makes the redirect URI https and the session's cookie Secure.
+      quarkus.put("quarkus.http.proxy.proxy-address-forwarding", "true");
+      quarkus.put("quarkus.http.proxy.allow-x-forwarded", "true");
       settings
           .find(CalveSettings.OIDC_ROLES_CLAIM)
           .ifPresent(claim -> quarkus.put("quarkus.oidc.roles.role-claim-path", claim));

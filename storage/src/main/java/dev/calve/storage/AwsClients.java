@@ -20,6 +20,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 
@@ -178,6 +179,9 @@ public final class AwsClients {
       message += " Set AWS_REGION to the region that it is in.";
     } else if (denied(refusal)) {
       message += " deploy/aws lists the permissions that calve needs.";
+      if (refusal instanceof S3Exception) {
+        message += " A Requester Pays bucket needs %s=true.".formatted(AwsSettings.REQUESTER_PAYS);
+      }
     }
     return CalveException.failed(message, failure);
   }

@@ -8,6 +8,13 @@ import java.util.Optional;
 
 /** Where AWS is, by Iceberg's settings, then S3A's, then the standard variables. */
 public record AwsSettings(StorageSettings settings) {
+  static final String PAYER_HEADER = "x-amz-request-payer";
+  static final String REQUESTER_PAYS = "fs.s3a.requester.pays.enabled";
+
+  boolean requesterPays() {
+    return settings.hadoop(REQUESTER_PAYS).map(Boolean::parseBoolean).orElse(false);
+  }
+
   public Optional<String> region() {
     return settings
         .conf("client.region")

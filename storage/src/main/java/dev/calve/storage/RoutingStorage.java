@@ -208,7 +208,8 @@ final class RoutingStorage implements Storage {
               Code.ACCESS_GRANTS,
               "%s gets the group, mode and ACLs of the table's folder, but no Ranger or Sentry policy follows."
                   .formatted(destination),
-              "If a policy names %s, add the new folder to it.".formatted(source)));
+              "If a policy names %s, add the new folder to it. With Ranger, altering the converted entry also needs RW Storage on Iceberg's storage handler."
+                  .formatted(source)));
     }
     if (!PortablePaths.readable(destination)) {
       findings.add(

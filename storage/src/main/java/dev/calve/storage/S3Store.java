@@ -7,6 +7,7 @@ import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.iceberg.aws.s3.S3FileIO;
@@ -42,6 +44,7 @@ final class S3Store implements Store {
   private static final String UNSORTED_BUCKETS = "--x-s3";
   private static final String EMR_MARKER = "_$folder$";
   private static final long READ_WHOLE = 512 << 10;
+  private static final int CONFLICTS = 10;
   private static final int NOT_FOUND = 404;
   private static final int CONFLICT = 409;
   private static final int PRECONDITION_FAILED = 412;
@@ -56,7 +59,9 @@ final class S3Store implements Store {
   S3Store(StorageSettings settings) {
     S3Ranges.Routes routes = new S3Ranges.Routes();
     // Without a route, the ranges leave every read to the client.
-    boolean direct = CalveSettings.S3_DIRECT_READS.in(settings.conf());
+    boolean direct =
+        CalveSettings.S3_DIRECT_READS.in(settings.conf())
+            && !new AwsSettings(settings).requesterPays();
     this.client = S3Clients.open(settings, direct ? routes : new ExecutionInterceptor() {});
     this.ranges = new S3Ranges(routes, client.serviceClientConfiguration().credentialsProvider());
     this.encryption = S3Encryption.of(settings);
@@ -299,20 +304,26 @@ final class S3Store implements Store {
     String tag = UUID.randomUUID().toString();
     PutObjectRequest request =
         put(location).ifNoneMatch("*").metadata(Map.of(WRITER_TAG, tag)).build();
-    try {
-      client.putObject(request, RequestBody.fromBytes(content));
-      return true;
-    } catch (SdkException e) {
-      if (status(e) != PRECONDITION_FAILED && status(e) != CONFLICT) {
-        throw AwsClients.failure("write " + location, e);
+    for (int attempt = 1; ; attempt++) {
+      try {
+        client.putObject(request, RequestBody.fromBytes(content));
+        return true;
+      } catch (SdkException e) {
+        if (status(e) == PRECONDITION_FAILED) {
+          // After a lost reply, the SDK's second attempt runs into the first.
+          return call(
+                  "write",
+                  location,
+                  () -> client.headObject(r -> r.bucket(request.bucket()).key(request.key())))
+              .metadata()
+              .containsValue(tag);
+        }
+        // A conflict says that another operation on the key was under way, which may leave nothing.
+        if (status(e) != CONFLICT || attempt == CONFLICTS) {
+          throw AwsClients.failure("write " + location, e);
+        }
+        LockSupport.parkNanos(Duration.ofMillis(50L * attempt).toNanos());
       }
-      // After a lost reply, the SDK's second attempt runs into the first.
-      return call(
-              "write",
-              location,
-              () -> client.headObject(r -> r.bucket(request.bucket()).key(request.key())))
-          .metadata()
-          .containsValue(tag);
     }
   }
 

@@ -32,6 +32,9 @@ final class S3aSettings {
     aws.s3Endpoint()
         .flatMap(endpoint -> aws.region())
         .ifPresent(region -> hadoop.put("fs.s3a.endpoint.region", region));
+    if (aws.requesterPays()) {
+      hadoop.put("fs.s3.useRequesterPaysHeader", "true");
+    }
     if (aws.pathStyle()) {
       hadoop.put("fs.s3a.path.style.access", "true");
     }
@@ -46,14 +49,44 @@ final class S3aSettings {
                   hadoop.put(CREDENTIALS_PREFIX + key, value);
                 }
               });
-    } else if (settings.conf("client.assume-role.arn").isPresent()) {
-      hadoop.put(PROVIDER, PACKAGE + "auth.AssumedRoleCredentialProvider");
+      if (aws.requesterPays()) {
+        hadoop.put(
+            "fs.s3a.s3.client.factory.impl",
+            S3aSettings.class.getPackageName() + ".PayingS3aClients");
+      }
+    } else {
+      boolean assumes = settings.conf("client.assume-role.arn").isPresent();
+      if (assumes) {
+        hadoop.put(PROVIDER, PACKAGE + "auth.AssumedRoleCredentialProvider");
+      }
+      if (settings.variable("AWS_WEB_IDENTITY_TOKEN_FILE").isPresent()) {
+        hadoop.put(
+            assumes ? "fs.s3a.assumed.role.credentials.provider" : PROVIDER, keysOrWebIdentity());
+      }
     }
     // Otherwise a reader of a missing bucket or with a dead endpoint retries for many minutes.
     hadoop.put("fs.s3a.attempts.maximum", "5");
     hadoop.put("fs.s3a.retry.limit", "3");
     hadoop.putAll(settings.hadoop());
     return hadoop;
+  }
+
+  /** S3A's own chain passes over a pod's identity, and ends at the node's role. */
+  private static String keysOrWebIdentity() {
+    // Hadoop 3.4 is on the second SDK. The name is in parts, since the job jar relocates it
+    // otherwise.
+    String webIdentity =
+        onClassPath(PACKAGE + "adapter.AwsV1BindingSupport")
+            ? String.join(
+                ".",
+                "software",
+                "amazon.awssdk.auth.credentials.WebIdentityTokenFileCredentialsProvider")
+            : "com.amazonaws.auth.WebIdentityTokenCredentialsProvider";
+    return String.join(
+        ",",
+        PACKAGE + "TemporaryAWSCredentialsProvider",
+        PACKAGE + "SimpleAWSCredentialsProvider",
+        webIdentity);
   }
 
   /** On a cluster, S3A cannot see the job's classes, and the cluster's own set-up applies. */

@@ -4,9 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.calve.core.CalveException;
+import java.io.File;
 import java.io.IOException;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,5 +63,30 @@ class HadoopSettingsTest {
     assertThatThrownBy(() -> Storages.open(Map.of(), Map.of("HADOOP_CONF_DIR", folder.toString())))
         .isInstanceOf(CalveException.class)
         .hasMessageContaining("hdfs-site.xml");
+  }
+
+  /** On a cluster the job's classes have a loader of their own, which S3A cannot see. */
+  @Test
+  void s3aOnAClusterTakesThePodsWebIdentity() throws Exception {
+    List<URL> classPath = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      classPath.add(Path.of(entry).toUri().toURL());
+    }
+    try (URLClassLoader job =
+        new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+      Method settings =
+          job.loadClass(Storages.class.getName()).getMethod("hadoopSettings", Map.class, Map.class);
+      Map<String, String> pod = Map.of("AWS_WEB_IDENTITY_TOKEN_FILE", "/token");
+
+      Map<?, ?> own = (Map<?, ?>) settings.invoke(null, Map.of(), pod);
+      Map<?, ?> assumed =
+          (Map<?, ?>) settings.invoke(null, Map.of("client.assume-role.arn", "arn:role"), pod);
+
+      assertThat(own.get("fs.s3a.aws.credentials.provider"))
+          .asString()
+          .endsWith("com.amazonaws.auth.WebIdentityTokenCredentialsProvider");
+      assertThat(assumed.get("fs.s3a.assumed.role.credentials.provider"))
+          .isEqualTo(own.get("fs.s3a.aws.credentials.provider"));
+    }
   }
 }

@@ -1,5 +1,8 @@
 package dev.calve.catalog.api;
 
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
 /**
  * A catalog of tables. Safe for use by many threads. No method deletes or moves a file.
  *
@@ -9,6 +12,9 @@ package dev.calve.catalog.api;
  * CalveException}s.
  */
 public interface Catalog extends SourceCatalog, TargetCatalog, InPlaceCatalog, AutoCloseable {
+  /** Changes nothing but an Iceberg entry's parameters, guarded by where it points. */
+  void changeParameters(Entry expected, UnaryOperator<Map<String, String>> change);
+
   @Override
   void close();
 }

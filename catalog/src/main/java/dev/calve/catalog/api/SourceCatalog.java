@@ -22,6 +22,13 @@ public interface SourceCatalog {
 
   Optional<Entry> find(TableName name);
 
+  /**
+   * A table of the REST catalog at a URL, whose entry has calve's properties and names that URL.
+   */
+  default Optional<Entry> findIn(String target, TableName name) {
+    return Optional.empty();
+  }
+
   /** Hands over the views of all databases: a page, which may be empty, for each batch read. */
   void views(Consumer<List<View>> pages);
 

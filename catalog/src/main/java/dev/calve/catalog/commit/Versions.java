@@ -66,7 +66,7 @@ public final class Versions {
   /** The guard of a write: an Iceberg entry's metadata file, or a Hive entry's version. */
   public static boolean unchanged(Entry expected, HiveTable found, long created) {
     return expected.table().iceberg()
-        ? Pointer.at(found.properties(), expected.table().properties().get(Pointer.CURRENT))
+        ? Pointer.same(expected.table().properties(), found.properties())
         : of(found, created).equals(expected.version());
   }
 

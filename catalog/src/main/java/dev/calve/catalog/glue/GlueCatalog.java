@@ -27,6 +27,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
@@ -343,7 +344,10 @@ public final class GlueCatalog implements Catalog {
           table -> GlueIcebergEntries.withKeys(table, model.partitionKeys()));
     }
     if (!partitionRows(expected, model.storageDescriptor()).replace(pages) && iceberg) {
-      TableMetadata metadata = operations(expected.table()).current();
+      TableMetadata metadata =
+          Pointer.target(expected.table()).isPresent()
+              ? null
+              : operations(expected.table()).current();
       update(
           name,
           table -> table.partitionKeys().isEmpty(),
@@ -394,6 +398,18 @@ public final class GlueCatalog implements Catalog {
         table -> Versions.altered(GlueDefinitions.hiveTable(name, table), definition),
         unchanged(expected),
         table -> GlueDefinitions.restored(table, definition));
+  }
+
+  @Override
+  public void changeParameters(Entry expected, UnaryOperator<Map<String, String>> change) {
+    update(
+        expected.table().name(),
+        table -> change.apply(new TreeMap<>(table.parameters())).equals(table.parameters()),
+        unchanged(expected),
+        table ->
+            GlueDefinitions.input(table)
+                .parameters(change.apply(new TreeMap<>(table.parameters())))
+                .build());
   }
 
   @Override
@@ -457,7 +473,7 @@ public final class GlueCatalog implements Catalog {
                             r ->
                                 r.catalogId(glue.id())
                                     .databaseName(name.database())
-                                    .tableInput(table))));
+                                    .tableInput(GlueDefinitions.sendable(table)))));
   }
 
   private void update(
@@ -476,7 +492,7 @@ public final class GlueCatalog implements Catalog {
                             r ->
                                 r.catalogId(glue.id())
                                     .databaseName(name.database())
-                                    .tableInput(change.apply(table))
+                                    .tableInput(GlueDefinitions.sendable(change.apply(table)))
                                     .versionId(table.versionId())
                                     // Glue keeps the Hive definition among the table's versions.
                                     // A mirror would use up the account's quota of those.

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.glue.model.SchemaReference;
 import software.amazon.awssdk.services.glue.model.SerDeInfo;
 import software.amazon.awssdk.services.glue.model.StorageDescriptor;
 import software.amazon.awssdk.services.glue.model.Table;
@@ -133,6 +134,21 @@ final class GlueDefinitions {
         .targetTable(table.targetTable());
   }
 
+  /** Glue answers with a Schema Registry reference and its columns, and refuses to be sent both. */
+  static StorageDescriptor sendable(StorageDescriptor storage) {
+    return storage.schemaReference() == null
+        ? storage
+        : storage.toBuilder()
+            .columns((List<software.amazon.awssdk.services.glue.model.Column>) null)
+            .build();
+  }
+
+  static TableInput sendable(TableInput table) {
+    return table.storageDescriptor() == null
+        ? table
+        : table.toBuilder().storageDescriptor(sendable(table.storageDescriptor())).build();
+  }
+
   /** The original, with everything that a definition says. */
   static TableInput restored(Table original, HiveTable definition) {
     Map<String, String> parameters = new TreeMap<>(definition.properties());
@@ -168,6 +184,9 @@ final class GlueDefinitions {
     StorageDescriptor.Builder storage = model.toBuilder().location(orNull(location));
     if (layout.equals(layout(model))) {
       return storage.build();
+    }
+    if (!layout.columns().equals(layout(model).columns())) {
+      storage.schemaReference((SchemaReference) null);
     }
     if (layout.bucketColumns().isEmpty() && !model.bucketColumns().isEmpty()) {
       storage.numberOfBuckets(-1).sortColumns(List.of());

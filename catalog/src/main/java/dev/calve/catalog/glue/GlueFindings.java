@@ -17,15 +17,20 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import software.amazon.awssdk.services.glue.model.CatalogPropertiesOutput;
 import software.amazon.awssdk.services.glue.model.Crawler;
 import software.amazon.awssdk.services.glue.model.Database;
 import software.amazon.awssdk.services.glue.model.GetCrawlersResponse;
 import software.amazon.awssdk.services.glue.model.GetDatabaseResponse;
+import software.amazon.awssdk.services.glue.model.IcebergOptimizationPropertiesOutput;
 import software.amazon.awssdk.services.glue.model.Table;
 import software.amazon.awssdk.services.glue.model.UpdateBehavior;
 
 /** The findings that come from Glue, its crawlers and Lake Formation. */
 final class GlueFindings {
+  private static final Logger LOG = LoggerFactory.getLogger(GlueFindings.class);
   private static final Duration KEPT = Duration.ofMinutes(1);
 
   /** An answer that is shared by the many tables of one assessment. */
@@ -41,6 +46,7 @@ final class GlueFindings {
   private final Glue glue;
   private final Map<String, Recent<Database>> databases = new ConcurrentHashMap<>();
   private @Nullable Recent<List<Crawler>> crawlers;
+  private @Nullable Recent<IcebergOptimizationPropertiesOutput> optimizers;
 
   GlueFindings(Glue glue) {
     this.glue = glue;
@@ -54,6 +60,14 @@ final class GlueFindings {
       return List.of(elsewhere.get());
     }
     List<Finding> findings = new ArrayList<>(crawling(entry.table()));
+    optimizers(table).flatMap(GlueFindings::optimizing).ifPresent(findings::add);
+    if (!entry.table().name().toString().matches("[a-z0-9_]+[.][a-z0-9_]+")) {
+      findings.add(
+          Finding.warning(
+              Code.GLUE_NAME,
+              "Iceberg's Glue catalog finds only names of letters, digits and underscores, unless it is told otherwise.",
+              "Set glue.skip-name-validation=true in each Spark and Flink catalog, as calve spark-defaults does."));
+    }
     if ("GOVERNED".equalsIgnoreCase(table.tableType())) {
       findings.add(
           Finding.blocker(
@@ -121,6 +135,52 @@ final class GlueFindings {
                     client -> client.getDatabase(r -> r.catalogId(glue.id()).name(name)))
                 .map(GetDatabaseResponse::database);
     return databases.compute(name, (key, old) -> Recent.of(old, ask)).value;
+  }
+
+  /** What the catalog applies to each new Iceberg table. Empty if Glue does not tell. */
+  private synchronized Optional<IcebergOptimizationPropertiesOutput> optimizers(Table table) {
+    optimizers =
+        Recent.of(
+            optimizers,
+            () -> {
+              try {
+                return Optional.ofNullable(table.catalogId())
+                    .map(
+                        id ->
+                            glue.once(
+                                "GetCatalog",
+                                id,
+                                client -> client.getCatalog(r -> r.catalogId(id))))
+                    .map(found -> found.catalog().catalogProperties())
+                    .map(CatalogPropertiesOutput::icebergOptimizationProperties);
+              } catch (CalveException e) {
+                // Older roles lack the permission, and older stand-ins the call.
+                LOG.debug("The catalog's optimizers are unknown", e);
+                return Optional.empty();
+              }
+            });
+    return optimizers.value;
+  }
+
+  private static Optional<Finding> optimizing(IcebergOptimizationPropertiesOutput catalog) {
+    if (enabled(catalog.retention())) {
+      return Optional.of(
+          Finding.blocker(
+              Code.TABLE_OPTIMIZER,
+              "The catalog turns on Glue's snapshot retention for each Iceberg table. It deletes data files, and AWS does not say that it obeys gc.enabled=false.",
+              "Turn it off for the catalog until the table is finalized. Or accept TABLE_OPTIMIZER, and turn it off for the table right after the cut-over."));
+    }
+    return enabled(catalog.compaction()) || enabled(catalog.orphanFileDeletion())
+        ? Optional.of(
+            Finding.warning(
+                Code.TABLE_OPTIMIZER,
+                "The catalog turns on Glue's compaction or orphan file deletion for each Iceberg table. A rollback must then write the compacted rows anew.",
+                "Turn them off for the table until it is finalized."))
+        : Optional.empty();
+  }
+
+  private static boolean enabled(Map<String, String> optimizer) {
+    return !optimizer.isEmpty() && !"false".equalsIgnoreCase(optimizer.get("enabled"));
   }
 
   /** Empty if calve may not list them. */

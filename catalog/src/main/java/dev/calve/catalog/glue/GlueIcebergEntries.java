@@ -23,6 +23,10 @@ import software.amazon.awssdk.services.glue.model.TableInput;
 final class GlueIcebergEntries {
   private static final String OWN_PROPERTIES = "calve.";
   private static final int LONGEST_DESCRIPTION = 2048;
+
+  /** Glue limits the size of a request, and is reported to refuse about 3,600 fields in full. */
+  private static final int MOST_FIELDS_IN_FULL = 1_000;
+
   private static final List<String> OTHER_LOCATIONS =
       List.of(
           "write.data.path",
@@ -71,11 +75,19 @@ final class GlueIcebergEntries {
         .build();
   }
 
-  static TableInput withoutKeys(Table table, TableMetadata metadata) {
+  /**
+   * @param metadata null for an entry that only points to another catalog
+   */
+  static TableInput withoutKeys(Table table, @Nullable TableMetadata metadata) {
+    List<Column> columns =
+        metadata != null
+            ? columns(table, metadata)
+            : Stream.concat(
+                    table.storageDescriptor().columns().stream(), table.partitionKeys().stream())
+                .toList();
     return GlueDefinitions.input(table)
         .partitionKeys(List.of())
-        .storageDescriptor(
-            table.storageDescriptor().toBuilder().columns(columns(table, metadata)).build())
+        .storageDescriptor(table.storageDescriptor().toBuilder().columns(columns).build())
         .build();
   }
 
@@ -117,15 +129,21 @@ final class GlueIcebergEntries {
                 .build());
   }
 
-  /** The current columns, and then those that only earlier schemas have. */
+  /**
+   * The current columns, and then those that only earlier schemas have. Iceberg's readers use none,
+   * so a wide table gets only the current names, types and comments.
+   */
   private static List<Column> columns(Table table, TableMetadata metadata) {
     List<Column> existing = new ArrayList<>(table.partitionKeys());
     if (table.storageDescriptor() != null) {
       existing.addAll(table.storageDescriptor().columns());
     }
     Map<String, Column> columns = new LinkedHashMap<>();
+    boolean wide = metadata.lastColumnId() > MOST_FIELDS_IN_FULL;
     for (Schema schema :
-        Stream.concat(Stream.of(metadata.schema()), metadata.schemas().stream()).toList()) {
+        Stream.concat(Stream.of(metadata.schema()), metadata.schemas().stream())
+            .limit(wide ? 1 : Long.MAX_VALUE)
+            .toList()) {
       for (Types.NestedField field : schema.columns()) {
         Column model = GlueDefinitions.like(field.name(), existing);
         Map<String, String> parameters = new TreeMap<>(model.parameters());
@@ -134,6 +152,7 @@ final class GlueIcebergEntries {
         parameters.put(
             "iceberg.field.current",
             Boolean.toString(schema.schemaId() == metadata.currentSchemaId()));
+        parameters.keySet().removeIf(key -> wide && key.startsWith("iceberg.field."));
         String comment = HiveTypes.comment(field);
         columns.putIfAbsent(
             field.name(),

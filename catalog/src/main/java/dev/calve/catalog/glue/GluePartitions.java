@@ -174,8 +174,11 @@ record GluePartitions(Glue glue, TableName name, @Nullable StorageDescriptor mod
                       .lastAccessTime(row.lastAccessTime())
                       .lastAnalyzedTime(row.lastAnalyzedTime())
                       .storageDescriptor(
-                          GlueDefinitions.relocated(
-                              row.storageDescriptor(), partition.location(), partition.layout()))
+                          GlueDefinitions.sendable(
+                              GlueDefinitions.relocated(
+                                  row.storageDescriptor(),
+                                  partition.location(),
+                                  partition.layout())))
                       .build());
             }
           }
@@ -266,7 +269,9 @@ record GluePartitions(Glue glue, TableName name, @Nullable StorageDescriptor mod
     return PartitionInput.builder()
         .values(partition.values())
         .parameters(partition.properties())
-        .storageDescriptor(GlueDefinitions.storage(model, partition.location(), partition.layout()))
+        .storageDescriptor(
+            GlueDefinitions.sendable(
+                GlueDefinitions.storage(model, partition.location(), partition.layout())))
         .build();
   }
 }

@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import software.amazon.awssdk.services.glue.model.GetPartitionIndexesResponse;
 import software.amazon.awssdk.services.glue.model.KeySchemaElement;
 import software.amazon.awssdk.services.glue.model.PartitionIndexDescriptor;
@@ -70,31 +69,27 @@ record PartitionIndexes(Glue glue, TableName name) {
     return indexes;
   }
 
-  /** Returns once all are gone. One that is being built can be deleted only afterwards. */
+  /** Returns once all are gone. Glue deletes one at a time, and none while one is being built. */
   void deleteAll() {
-    await(
-        index -> {
-          if (index.indexStatus() == PartitionIndexStatus.ACTIVE) {
-            glue.find(
-                "DeletePartitionIndex",
-                name,
-                client ->
-                    client.deletePartitionIndex(
-                        r ->
-                            r.catalogId(glue.id())
-                                .databaseName(name.database())
-                                .tableName(name.table())
-                                .indexName(index.indexName())));
-          }
-          return true;
-        });
+    for (List<PartitionIndexDescriptor> left; !(left = idle()).isEmpty(); ) {
+      String index = left.get(0).indexName();
+      glue.find(
+          "DeletePartitionIndex",
+          name,
+          client ->
+              client.deletePartitionIndex(
+                  r ->
+                      r.catalogId(glue.id())
+                          .databaseName(name.database())
+                          .tableName(name.table())
+                          .indexName(index)));
+    }
   }
 
   /** Glue builds one at a time, so this waits for each but the last. */
   void create(List<Index> indexes) {
     for (Index index : indexes) {
-      if (await(other -> other.indexStatus() != PartitionIndexStatus.ACTIVE).stream()
-          .noneMatch(other -> other.indexName().equals(index.name()))) {
+      if (idle().stream().noneMatch(other -> other.indexName().equals(index.name()))) {
         try {
           glue.once(
               "CreatePartitionIndex",
@@ -113,11 +108,12 @@ record PartitionIndexes(Glue glue, TableName name) {
     }
   }
 
-  private List<PartitionIndexDescriptor> await(Predicate<PartitionIndexDescriptor> pending) {
+  /** The indexes, once none is being built or deleted. */
+  private List<PartitionIndexDescriptor> idle() {
     Instant deadline = Instant.now().plus(TIMEOUT);
     for (int attempt = 0; ; attempt++) {
       List<PartitionIndexDescriptor> indexes = present();
-      if (indexes.stream().filter(pending).toList().isEmpty()) {
+      if (indexes.stream().allMatch(index -> index.indexStatus() == PartitionIndexStatus.ACTIVE)) {
         return indexes;
       }
       if (Instant.now().isAfter(deadline)) {

@@ -18,10 +18,12 @@ import dev.calve.core.table.TableName;
 import dev.calve.core.table.View;
 import dev.calve.core.table.WriteIds;
 import dev.calve.storage.StorageSettings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -194,7 +196,18 @@ public final class MetastoreCatalog implements Catalog {
 
   @Override
   public List<Finding> findings(Entry entry) {
-    HiveTable table = entry.table();
+    List<Finding> findings = new ArrayList<>(ofTheSwap(entry.table()));
+    if (metastore.settings().guardedByRanger()) {
+      findings.add(
+          Finding.warning(
+              Code.ACCESS_GRANTS,
+              "The converted entry names Iceberg's storage handler, and Ranger guards every change to such a table.",
+              "Give calve's user, and all who alter the table, RW Storage on the storage type iceberg and the table's URL."));
+    }
+    return findings;
+  }
+
+  private List<Finding> ofTheSwap(HiveTable table) {
     if (table.fullAcid()) {
       return List.of(
           new Finding(
@@ -457,6 +470,24 @@ public final class MetastoreCatalog implements Catalog {
                       Tables.bridge(current, wanted)
                           .ifPresent(bridge -> tables.alter(name, bridge));
                       tables.alter(name, wanted);
+                    }));
+  }
+
+  @Override
+  public void changeParameters(Entry expected, UnaryOperator<Map<String, String>> change) {
+    TableName name = expected.table().name();
+    Predicate<Table> changed =
+        table -> change.apply(new TreeMap<>(table.getParameters())).equals(table.getParameters());
+    locked(
+        name,
+        lock ->
+            new GuardedUpdate<Table>(name, () -> tables.get(name), changed, unchanged(expected))
+                .alter(
+                    current -> {
+                      Table wanted = current.deepCopy();
+                      wanted.setParameters(change.apply(new TreeMap<>(current.getParameters())));
+                      lock.confirm();
+                      tables.alterIceberg(current, wanted);
                     }));
   }
 

@@ -106,6 +106,17 @@ final class MetastoreSettings {
     return swapsByRename;
   }
 
+  /**
+   * Whether the site files name Ranger's plug-in, or the listener through which a metastore asks
+   * it.
+   */
+  boolean guardedByRanger() {
+    return hive.values().stream()
+        .anyMatch(
+            value ->
+                value.contains("org.apache.ranger.") || value.contains("HiveMetaStoreAuthorizer"));
+  }
+
   String user() {
     return all.variable("HADOOP_USER_NAME").orElseGet(() -> System.getProperty("user.name"));
   }

@@ -1,5 +1,6 @@
 package dev.calve.catalog.metastore;
 
+import dev.calve.core.CalveException;
 import dev.calve.storage.StorageSettings;
 import java.util.List;
 import java.util.Map;
@@ -30,17 +31,14 @@ public final class NotificationLog implements AutoCloseable {
 
   /** The newest row's id; 0 if there never was one. */
   public long latest() {
-    return metastore.repeatable(
-        "read the notification log",
-        client -> client.get_current_notificationEventId().getEventId());
+    return read(client -> client.get_current_notificationEventId().getEventId());
   }
 
   public List<Notification> after(long eventId, int most) {
     NotificationEventRequest request = new NotificationEventRequest(eventId);
     request.setMaxEvents(most);
     List<NotificationEvent> events =
-        metastore.repeatable(
-            "read the notification log",
+        read(
             client ->
                 Objects.requireNonNullElse(
                     client.get_next_notification(request).getEvents(), List.of()));
@@ -56,6 +54,23 @@ public final class NotificationLog implements AutoCloseable {
                     e.getMessage(),
                     e.getMessageFormat()))
         .toList();
+  }
+
+  /** From Hive 3 on, a refusal gives no reason. */
+  private <T> T read(MetastoreClient.Call<T> call) {
+    try {
+      return metastore.repeatable("read the notification log", call);
+    } catch (CalveException e) {
+      if (e.kind() != CalveException.Kind.FAILED) {
+        throw e;
+      }
+      throw CalveException.failed(
+          "%s From Hive 3 on, the metastore's core-site.xml must name calve's user in hadoop.proxyuser.%s.hosts and .groups, unless hive.metastore.event.db.notification.api.auth is false."
+              .formatted(
+                  String.valueOf(e.getMessage()).replaceFirst("[.]?$", "."),
+                  metastore.settings().user()),
+          e);
+    }
   }
 
   @Override

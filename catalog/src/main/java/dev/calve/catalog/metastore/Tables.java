@@ -66,10 +66,13 @@ record Tables(MetastoreClient metastore) {
    */
   void alterIceberg(Table current, Table table) {
     TableName name = Definitions.name(current);
+    String expected = current.getParameters().get(Pointer.CURRENT);
     EnvironmentContext context = withoutStatistics();
-    context.putToProperties("expected_parameter_key", Pointer.CURRENT);
-    context.putToProperties(
-        "expected_parameter_value", current.getParameters().get(Pointer.CURRENT));
+    // The metastore compares only a parameter that is there before and after.
+    if (expected != null && table.getParameters().containsKey(Pointer.CURRENT)) {
+      context.putToProperties("expected_parameter_key", Pointer.CURRENT);
+      context.putToProperties("expected_parameter_value", expected);
+    }
     alter(name, table, context);
   }
 

@@ -2,6 +2,7 @@ package dev.calve.catalog.glue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.calve.catalog.CatalogContract;
@@ -14,6 +15,7 @@ import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
+import dev.calve.core.table.Column;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.Partition;
 import dev.calve.core.table.TableName;
@@ -31,6 +33,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
@@ -44,6 +47,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.glue.GlueClient;
+import software.amazon.awssdk.services.glue.model.StorageDescriptor;
 import software.amazon.awssdk.services.glue.model.Table;
 import software.amazon.awssdk.services.glue.model.TableInput;
 
@@ -317,6 +321,84 @@ class GlueCatalogTest extends CatalogContract {
 
     assertThat(indexes(name)).containsExactly("crawler_partition_index", "mine");
     assertThat(entry(name).table()).isEqualTo(hive.table());
+  }
+
+  private Entry newRegistered() throws Exception {
+    TableName name = newIndexed().table().name();
+    StorageDescriptor storage =
+        rawTable(name).storageDescriptor().toBuilder()
+            .columns(List.of())
+            .schemaReference(
+                schema -> schema.schemaVersionId("6f1c2b9e-0000-4000-8000-000000000000"))
+            .build();
+    change(name, table -> table.storageDescriptor(storage));
+    return entry(name);
+  }
+
+  @Test
+  void aSchemaRegistryTableGoesBackToItsSchema() throws Exception {
+    Entry hive = newRegistered();
+    TableName name = hive.table().name();
+
+    convert(hive);
+    catalog.replacePartitions(
+        entry(name), hive, List.of(List.of(Samples.partition(hive.table(), "2"))));
+    catalog.rollBack(entry(name), hive, hive.table());
+    catalog.relocate(entry(name), hive.table().at(hive.table().location() + "2"));
+
+    assertThat(rawTable(name).storageDescriptor().schemaReference()).isNotNull();
+    assertThat(entry(name).table().layout().columns()).isEqualTo(hive.table().layout().columns());
+  }
+
+  @Test
+  void columnsThatDifferFromTheRegistrysReplaceIt() throws Exception {
+    Entry hive = newRegistered();
+    HiveTable wider =
+        hive.table()
+            .withColumns(
+                List.of(new Column("id", "bigint", null), new Column("added", "int", null)));
+
+    convert(hive);
+    catalog.rollBack(entry(wider.name()), hive, wider);
+
+    assertThat(rawTable(wider.name()).storageDescriptor().schemaReference()).isNull();
+    assertThat(entry(wider.name()).table().layout().columns()).isEqualTo(wider.layout().columns());
+  }
+
+  @Test
+  void aNameThatIcebergsCatalogRefusesByDefaultIsNamed() throws Exception {
+    TableName name = new TableName(Samples.DATABASE, "with-hyphen");
+    rename(newHive().table().name(), name);
+
+    assertThat(catalog.findings(entry(name)))
+        .extracting(Finding::code)
+        .containsExactly(Code.GLUE_NAME);
+  }
+
+  @Test
+  void aVeryWideTableListsItsColumnsWithoutIcebergsParameters() throws Exception {
+    TableName name = newHive().table().name();
+    convert(entry(name));
+    int before = rawTable(name).storageDescriptor().columns().size();
+    UpdateSchema update = iceberg(name).updateSchema();
+    IntStream.range(0, 4_000).forEach(i -> update.addColumn("c" + i, Types.LongType.get()));
+
+    update.commit();
+
+    assertThat(rawTable(name).storageDescriptor().columns()).hasSize(before + 4_000);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Compaction, false", "Retention, true", "OrphanFileDeletion, false"})
+  void theCatalogsOwnOptimizersAreNamed(String optimizer, boolean blocks) throws Exception {
+    Entry hive = newHive();
+    fake.state.optimization.put(optimizer, Map.of("enabled", "true"));
+    List<Finding> findings = open(Map.of()).findings(hive);
+    fake.state.optimization.clear();
+
+    assertThat(findings)
+        .extracting(Finding::code, Finding::blocks)
+        .containsExactly(tuple(Code.TABLE_OPTIMIZER, blocks));
   }
 
   @Test

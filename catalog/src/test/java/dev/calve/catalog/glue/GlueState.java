@@ -18,6 +18,9 @@ final class GlueState {
   /** Glue may answer with fewer items than it was asked for. */
   private static final int SHORT_PAGE = 7;
 
+  /** AWS states no limit. One report has Glue refuse an Iceberg entry of about 3,600 fields. */
+  private static final int LARGEST_DEFINITION = 500_000;
+
   private static final class Table {
     ObjectNode definition;
     final Map<String, JsonNode> partitions = new TreeMap<>();
@@ -26,6 +29,9 @@ final class GlueState {
 
   private final Map<String, Table> tables = new TreeMap<>();
   final List<JsonNode> crawlers = new ArrayList<>();
+
+  /** The catalog's settings for its table optimizers. */
+  final Map<String, Object> optimization = new TreeMap<>();
 
   /** Sets a field that no client can, as Lake Formation does. */
   synchronized void stamp(TableName name, String field, Object value) {
@@ -82,10 +88,14 @@ final class GlueState {
       case "CreatePartitionIndex" -> createIndex(request);
       case "DeletePartitionIndex" ->
           done(
-              table(request.get("TableName"))
+              idle(table(request.get("TableName")))
                   .indexes
                   .get(request.get("IndexName").asText())
                   .put("IndexStatus", "DELETING"));
+      case "GetCatalog" ->
+          object(
+              "Catalog",
+              object("CatalogProperties", object("IcebergOptimizationProperties", optimization)));
       default -> throw new Refusal("UnknownOperationException", operation);
     };
   }
@@ -126,11 +136,24 @@ final class GlueState {
 
   private static ObjectNode definition(JsonNode request, int version, long created) {
     ObjectNode table = request.get("TableInput").deepCopy();
+    require(
+        table.toString().length() <= LARGEST_DEFINITION, "Payload size of request exceeded limit");
+    if (table.at("/StorageDescriptor/SchemaReference").isObject()) {
+      require(
+          table.at("/StorageDescriptor/Columns").isEmpty(),
+          "Both SchemaReference and Columns cannot be set.");
+      table
+          .withObjectProperty("StorageDescriptor")
+          .set(
+              "Columns",
+              Json.mapper().valueToTree(List.of(Map.of("Name", "id", "Type", "bigint"))));
+    }
     table
         .findValues("Comment")
         .forEach(comment -> require(comment.asText().length() <= 255, "A comment is too long."));
     return table
         .put("DatabaseName", Samples.DATABASE)
+        .put("CatalogId", "111122223333")
         .put("VersionId", "" + version)
         .put("CreateTime", created);
   }
@@ -183,16 +206,23 @@ final class GlueState {
   private JsonNode createIndex(JsonNode request) {
     Table table = table(request.get("TableName"));
     require(!table.definition.path("PartitionKeys").isEmpty(), "The table has no partition keys.");
-    require(
-        table.indexes.values().stream()
-            .allMatch(index -> index.get("IndexStatus").asText().equals("ACTIVE")),
-        "Another index is in progress.");
+    idle(table);
     String name = request.at("/PartitionIndex/IndexName").asText();
     ObjectNode index = object("IndexName", name).put("IndexStatus", "CREATING");
     request
         .at("/PartitionIndex/Keys")
         .forEach(key -> index.withArrayProperty("Keys").add(object("Name", key)));
     return done(table.indexes.put(name, index));
+  }
+
+  private static Table idle(Table table) {
+    if (!table.indexes.values().stream()
+        .allMatch(index -> index.get("IndexStatus").asText().equals("ACTIVE"))) {
+      throw new Refusal(
+          "ResourceNumberLimitExceededException",
+          "Only 1 index can be created or deleted simultaneously per table.");
+    }
+    return table;
   }
 
   /** The second page is empty, which does not end a listing. */

@@ -111,6 +111,18 @@ public final class InMemoryCatalog implements Catalog {
   }
 
   @Override
+  public void changeParameters(Entry expected, UnaryOperator<Map<String, String>> change) {
+    UnaryOperator<HiveTable> changed =
+        table -> table.withProperties(change.apply(new TreeMap<>(table.properties())));
+    update(
+        "change the parameters of",
+        expected.table().name(),
+        unchanged(expected),
+        entry -> changed.apply(entry.table()).equals(entry.table()),
+        changed);
+  }
+
+  @Override
   public void partitions(HiveTable table, Consumer<List<Partition>> pages) {
     if (find(table.name()).isEmpty()) {
       throw CalveException.notFound("There is no table %s.".formatted(table.name()));
@@ -387,7 +399,7 @@ public final class InMemoryCatalog implements Catalog {
 
   private static Predicate<Entry> unchanged(Entry expected) {
     return expected.table().iceberg()
-        ? at(expected.table().properties().get(Pointer.CURRENT))
+        ? entry -> Versions.unchanged(expected, entry.table(), 0)
         : entry -> entry.version().equals(expected.version());
   }
 

@@ -1,5 +1,6 @@
 package dev.calve.cli.assess;
 
+import dev.calve.core.job.SparkVersion;
 import dev.calve.core.settings.CalveSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,19 +16,24 @@ record ClientSettings(String engine, String advice, List<String> settings) {
   }
 
   /** The lines for {@code spark-defaults.conf}. */
-  static ClientSettings spark(Optional<String> catalog) {
+  static ClientSettings spark(Optional<String> catalog, SparkVersion version) {
     boolean glue = catalog.filter("glue"::equalsIgnoreCase).isPresent();
     List<String> lines =
         new ArrayList<>(
             List.of(
                 "spark.jars "
-                    + CalveSettings.EXTENSION_JAR
+                    + (version == SparkVersion.V3_5
+                            ? CalveSettings.EXTENSION_JAR
+                            : CalveSettings.EXTENSION_JAR_4)
                         .fromLauncher()
-                        .orElse("/path/to/calve-extension.jar"),
+                        .orElse("/path/to/" + version.jar("calve-extension")),
                 "spark.sql.extensions dev.calve.extension.CalveExtensions,org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
                 "spark.sql.catalog.spark_catalog dev.calve.extension.CalveSessionCatalog",
                 "spark.sql.catalog.spark_catalog.type " + (glue ? "glue" : "hive"),
                 "spark.sql.iceberg.check-ordering false"));
+    if (glue) {
+      lines.add("spark.sql.catalog.spark_catalog.glue.skip-name-validation true");
+    }
     catalog
         .filter(uri -> uri.startsWith("thrift://"))
         .ifPresent(uri -> lines.add("spark.hadoop.hive.metastore.uris " + uri));
@@ -44,7 +50,7 @@ record ClientSettings(String engine, String advice, List<String> settings) {
     String uri = catalog.orElse("thrift://HOST:PORT");
 
     return List.of(
-        spark(catalog),
+        spark(catalog, SparkVersion.V3_5),
         new ClientSettings(
             "Trino",
             "Add an Iceberg catalog, and let the Hive catalog redirect to it, so that queries keep their names.",
@@ -62,7 +68,7 @@ record ClientSettings(String engine, String advice, List<String> settings) {
                 "SET hive.vectorized.execution.enabled=false;")),
         new ClientSettings(
             "Athena",
-            "Needs the Glue catalog and engine version 3, and no setting. Remove MSCK REPAIR and ADD PARTITION from jobs. Its DROP TABLE deletes an Iceberg table's files, the source's among them.",
+            "Needs the Glue catalog and engine version 3. See the finding TRINO_TIMESTAMPS, since it derives from Trino. Remove MSCK REPAIR and ADD PARTITION from jobs. Its DROP TABLE deletes an Iceberg table's files, the source's among them.",
             List.of()));
   }
 }

@@ -68,6 +68,16 @@ public final class BackendOptions {
   }
 
   @Option(
+      names = "--target",
+      scope = INHERIT,
+      order = 11,
+      paramLabel = "URL",
+      description = "An Iceberg REST catalog that gets the converted table.")
+  void setTarget(String url) {
+    settings.put(CalveSettings.TARGET.key(), url);
+  }
+
+  @Option(
       names = "--jar",
       scope = INHERIT,
       order = 13,
@@ -110,7 +120,7 @@ public final class BackendOptions {
   public Optional<ServerClient> server(Map<String, String> environment) {
     if (server != null && (catalog != null || !conf().isEmpty())) {
       throw CalveException.usage(
-          "With --server, the service's own settings apply: leave out --catalog, --conf and --jar.");
+          "With --server, the service's own settings apply: leave out --catalog, --target, --conf and --jar.");
     }
     return Optional.ofNullable(server).map(url -> new ServerClient(url, environment));
   }

@@ -24,6 +24,13 @@ final class ConversionOptions {
   private boolean allowRewrite;
 
   @Option(
+      names = "--rewrite-all",
+      scope = INHERIT,
+      order = 20,
+      description = "Copy every file, so that the table depends on no old folder. See --root.")
+  private boolean rewriteAll;
+
+  @Option(
       names = "--verify",
       scope = INHERIT,
       order = 21,
@@ -85,6 +92,8 @@ final class ConversionOptions {
         timestamps,
         sourceZone == null ? null : UserInput.zone(sourceZone),
         calendar,
-        root == null ? null : BackendOptions.location("--root", root));
+        root == null ? null : BackendOptions.location("--root", root),
+        rewriteAll,
+        null);
   }
 }

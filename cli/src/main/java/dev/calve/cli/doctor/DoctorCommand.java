@@ -83,6 +83,7 @@ public final class DoctorCommand implements Callable<Integer> {
         ServiceConf.forEngine(conf, calve.environment(), workDir),
         tables,
         calve.options().root(),
+        CalveSettings.EVENTS_POLL.in(conf),
         report);
 
     if (calve.json()) {

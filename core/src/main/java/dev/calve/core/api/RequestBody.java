@@ -38,6 +38,7 @@ public record RequestBody(
     Action action,
     boolean dryRun,
     boolean allowRewrite,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean rewriteAll,
     @Nullable VerifyLevel verify,
     @Nullable List<String> accept,
     @Nullable Timestamps timestamps,
@@ -84,6 +85,7 @@ public record RequestBody(
         request.action(),
         request.dryRun(),
         options.allowRewrite(),
+        options.rewriteAll(),
         options.verify(),
         options.accept().stream().map(Code::name).sorted().toList(),
         options.timestamps(),
@@ -131,7 +133,9 @@ public record RequestBody(
             Objects.requireNonNullElse(timestamps, defaults.timestamps()),
             sourceZone == null ? null : UserInput.zone(sourceZone),
             Objects.requireNonNullElse(calendar, defaults.calendar()),
-            root);
+            root,
+            rewriteAll,
+            null);
     return new Request(name, action, options, dryRun || (action == Action.RECLAIM && !yes))
         .withEvolution(evolution())
         .withQuery(query())

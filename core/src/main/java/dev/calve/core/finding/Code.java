@@ -94,6 +94,9 @@ public enum Code {
   ACCESS_GRANTS(Weight.RISK),
   HIVE_ENGINE_READERS(Weight.FIRM),
   TRINO_TIMESTAMPS(Weight.FIRM),
+  NOT_PARQUET(Weight.FIRM),
+  GLUE_NAME(Weight.FIRM),
+  TABLE_OPTIMIZER(Weight.RISK),
 
   // Evolution
   INVALID_CHANGE(Weight.FIRM),
@@ -131,6 +134,14 @@ public enum Code {
   CANNOT_VERIFY(Weight.FIRM),
   FILES_IGNORED(Weight.FIRM),
   FEED_OVERWRITTEN(Weight.RISK),
+  SOURCE_DELETED(Weight.FIRM),
+
+  // A REST catalog as the destination
+  CANNOT_MOVE(Weight.FIRM),
+  VENDED_CREDENTIALS(Weight.RISK),
+  MOVED(Weight.FIRM),
+  MOVE_UNFINISHED(Weight.FIRM),
+  TARGET_LOST(Weight.RISK),
 
   // Views and mirrors
   VIEWS_MENDED(Weight.FIRM),

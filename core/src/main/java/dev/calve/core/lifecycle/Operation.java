@@ -35,6 +35,10 @@ public enum Operation {
   /** Moves the partitions of a rolled-back table into their own folders. */
   SETTLE,
   FINALIZE,
+  /** Hands a converted table to a REST catalog. */
+  MOVE,
+  /** Takes a table that is between the two catalogs to the REST catalog. */
+  FINISH_MOVE,
   /** Brings the Hive table that follows a converted one up to date. */
   MIRROR,
   /** Compacts data files and manifests, and writes statistics. */

@@ -48,6 +48,16 @@ public final class StateFindings {
           Code.ENTRY_DROPPED,
           "The converted table's entry was dropped from the catalog. Its files are still there.",
           "Run calve sync to bring it back as Iceberg, or calve rollback to bring it back as Hive.");
+  static final Finding MOVE_UNFINISHED =
+      Finding.blocker(
+          Code.MOVE_UNFINISHED,
+          "The table is between its two catalogs, and may answer in neither.",
+          "If no calve is moving it, run the same command again, or calve sync.");
+  public static final Finding TARGET_LOST =
+      Finding.blocker(
+          Code.TARGET_LOST,
+          "The REST catalog to which the table moved no longer has it under this name.",
+          "If it was renamed there, rename it back. If it was dropped, run calve sync --accept TARGET_LOST to get it back as of its last commit.");
   public static final Finding REVERTED =
       Finding.blocker(
           Code.REVERTED_TO_HIVE,

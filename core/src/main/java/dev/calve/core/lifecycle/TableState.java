@@ -31,6 +31,7 @@ import dev.calve.core.request.Action;
 import dev.calve.core.request.Request;
 import dev.calve.core.status.Phase;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -202,7 +203,9 @@ public sealed interface TableState {
     @Override
     public Next next(Request request) {
       return switch (request.action()) {
-        case ASSESS, MIGRATE, SNAPSHOT, CUTOVER -> alreadyIceberg();
+        case ASSESS, SNAPSHOT -> alreadyIceberg();
+        case MIGRATE, CUTOVER ->
+            request.options().target() == null ? alreadyIceberg() : new Run(Operation.MOVE);
         case EXPLAIN -> new Run(EXPLAIN);
         case VERIFY -> new Run(VERIFY);
         case EVOLVE -> new Run(EVOLVE);
@@ -254,6 +257,35 @@ public sealed interface TableState {
         case ASSESS, MIGRATE, SNAPSHOT, CUTOVER, EXPLAIN, VERIFY, EVOLVE, MIRROR, OPTIMIZE ->
             new Converted(false).next(request);
       };
+    }
+  }
+
+  /**
+   * The entry points to a REST catalog, in which the table does not answer.
+   *
+   * @param lost whether someone dropped or renamed it there, rather than a move being under way
+   */
+  record Away(boolean lost) implements TableState {
+    @Override
+    public Phase phase() {
+      return lost ? Phase.BLOCKED : Phase.CONVERTING;
+    }
+
+    @Override
+    public List<Finding> findings() {
+      return List.of(lost ? StateFindings.TARGET_LOST : StateFindings.MOVE_UNFINISHED);
+    }
+
+    @Override
+    public Next next(Request request) {
+      boolean reads =
+          Set.of(Action.ASSESS, Action.VERIFY, Action.EXPLAIN).contains(request.action());
+      return reads || (lost && !request.options().accept().contains(Code.TARGET_LOST))
+          ? new Refuse(findings().get(0))
+          : unlessDryRun(
+              Operation.FINISH_MOVE,
+              request,
+              "Would register the table in its REST catalog, and go on from there.");
     }
   }
 

@@ -27,6 +27,7 @@ final class PolicyParser {
           "tables",
           "convert",
           "allowRewrite",
+          "rewriteAll",
           "verify",
           "quietFor",
           "lateWrites",
@@ -125,7 +126,9 @@ final class PolicyParser {
         rule.choice("timestamps", Options.DEFAULTS.timestamps()),
         rule.read("sourceZone", UserInput::zone).orElse(null),
         rule.choice("calendar", Options.DEFAULTS.calendar()),
-        rule.find("root").map(PolicyValue::text).orElse(null));
+        rule.find("root").map(PolicyValue::text).orElse(null),
+        rule.find("rewriteAll").map(PolicyValue::flag).orElse(false),
+        null);
   }
 
   /** A list whose brackets were left out would otherwise be one name that matches nothing. */

@@ -50,4 +50,8 @@ public record Request(
   public Request withSortBy(@Nullable String sortBy) {
     return new Request(table, action, options, dryRun, evolution, query, lifecycle, sortBy);
   }
+
+  public Request withOptions(Options options) {
+    return new Request(table, action, options, dryRun, evolution, query, lifecycle, sortBy);
+  }
 }

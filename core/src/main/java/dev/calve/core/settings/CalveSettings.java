@@ -43,7 +43,9 @@ public final class CalveSettings {
 
   /** A query engine that cannot read all that Iceberg's own readers can. */
   public enum Reader {
-    TRINO
+    TRINO,
+    ATHENA,
+    SNOWFLAKE
   }
 
   /** How the service writes log lines. */
@@ -59,7 +61,10 @@ public final class CalveSettings {
     NONE
   }
 
-  /** The one open-ended key: whatever follows it is a setting of Kafka's clients. */
+  /** Whatever follows it is a setting of Iceberg's REST client. */
+  public static final String TARGET_PREFIX = "calve.target.";
+
+  /** Whatever follows it is a setting of Kafka's clients. */
   public static final String KAFKA_CLIENT_PREFIX = "calve.kafka.client.";
 
   private static final Map<String, Setting<?>> BY_KEY = new TreeMap<>();
@@ -78,7 +83,9 @@ public final class CalveSettings {
       add("calve.rewrite.batch-files", atLeast(1), "1000");
   public static final Setting<Long> REWRITE_BATCH_BYTES =
       add("calve.rewrite.batch-bytes", atLeast(1), "17179869184");
-  public static final Setting<Reader> READERS = add("calve.readers", choice(Reader.class), null);
+  public static final Setting<List<Reader>> READERS =
+      add("calve.readers", SettingType.choices(Reader.class), null);
+  public static final Setting<String> TARGET = add("calve.target", SettingType.URL, null);
 
   // The metastore and Kerberos
   public static final Setting<Duration> LOCK_TIMEOUT =
@@ -113,6 +120,7 @@ public final class CalveSettings {
   public static final Setting<Duration> START_TIMEOUT =
       add("calve.runner.start-timeout", DURATION, "15m");
   public static final Setting<Duration> RUNNER_TIMEOUT = add("calve.runner.timeout", DURATION, "0");
+  public static final Setting<String> SPARK_VERSION = text("calve.runner.spark-version");
   public static final Setting<String> SPARK_HOME = text("calve.runner.spark-home");
   public static final Setting<String> K8S_IMAGE = text("calve.runner.kubernetes.image");
   public static final Setting<String> K8S_NAMESPACE = text("calve.runner.kubernetes.namespace");
@@ -126,6 +134,8 @@ public final class CalveSettings {
   public static final Setting<String> JOB_CLASS_PATH = text("calve.job.classpath");
   public static final Setting<String> JOB_JAR = text("calve.job.jar");
   public static final Setting<String> EXTENSION_JAR = text("calve.extension.jar");
+  public static final Setting<String> JOB_JAR_4 = text("calve.job.jar-spark4");
+  public static final Setting<String> EXTENSION_JAR_4 = text("calve.extension.jar-spark4");
   public static final Setting<String> SERVICE_JAR = text("calve.service.jar");
 
   /** The settings above. Those below stay in the service, since some are its secrets. */
@@ -231,7 +241,7 @@ public final class CalveSettings {
 
   /** Whether the key is Spark's, Hadoop's or Iceberg's, or one of calve's that the engine reads. */
   public static boolean forEngine(String key) {
-    return !isOwn(key) || FOR_ENGINE.contains(key);
+    return !isOwn(key) || FOR_ENGINE.contains(key) || key.startsWith(TARGET_PREFIX);
   }
 
   /** Throws a usage error for a wrong value, and returns a warning for each unknown key. */
@@ -239,7 +249,10 @@ public final class CalveSettings {
     BY_KEY.values().forEach(setting -> setting.find(conf).ifPresent(valid -> {}));
     List<String> warnings = new ArrayList<>();
     for (String key : new TreeSet<>(conf.keySet())) {
-      if (isOwn(key) && !BY_KEY.containsKey(key) && !key.startsWith(KAFKA_CLIENT_PREFIX)) {
+      if (isOwn(key)
+          && !BY_KEY.containsKey(key)
+          && !key.startsWith(KAFKA_CLIENT_PREFIX)
+          && !key.startsWith(TARGET_PREFIX)) {
         warnings.add("There is no setting %s. Did you mean %s?".formatted(key, nearest(key)));
         // On a cluster, an ignored limit costs money.
         if (key.startsWith(RUNNER + ".") && RUNNER.in(conf) != Runner.LOCAL) {

@@ -34,7 +34,10 @@ public record Setting<T>(String key, SettingType<T> type, @Nullable String defau
           ? Optional.empty()
           : Optional.of(type.parser().apply(text.strip()));
     } catch (CalveException | IllegalArgumentException e) {
-      throw CalveException.usage("%s: '%s' is not %s.".formatted(key, text, type.expected()));
+      throw CalveException.usage(
+          "%s: '%s' is not %s."
+              .formatted(
+                  key, String.valueOf(text).replaceFirst("//[^/]*@", "//…@"), type.expected()));
     }
   }
 

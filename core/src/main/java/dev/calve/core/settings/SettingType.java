@@ -29,6 +29,14 @@ public record SettingType<T>(String expected, Function<String, T> parser) {
   static final SettingType<String> FOLDER =
       TEXT.map(text -> (text.startsWith("/") ? "file:" + text : text).replaceFirst("/+$", ""))
           .where("a URI or an absolute path", uri -> uri.matches("[A-Za-z][\\w+.-]*:/.*"));
+
+  /** Entries and records store it, so it may hold no password. */
+  static final SettingType<String> URL =
+      TEXT.map(text -> text.replaceFirst("/+$", ""))
+          .where(
+              "an http or https URL without a password",
+              url -> url.matches("https?://[^/@?#\\s]+(/[^?#\\s]*)?"));
+
   static final SettingType<Duration> DURATION =
       new SettingType<>("a duration, such as 30s or 10m", UserInput::duration);
   static final SettingType<Duration> PERIOD =
@@ -55,6 +63,13 @@ public record SettingType<T>(String expected, Function<String, T> parser) {
   static <E extends Enum<E>> SettingType<E> choice(Class<E> type) {
     return new SettingType<>(
         String.join(" or ", UserInput.labels(type)), word -> UserInput.choice(word, type));
+  }
+
+  static <E extends Enum<E>> SettingType<List<E>> choices(Class<E> type) {
+    return new SettingType<>(
+        "a list of " + String.join(", ", UserInput.labels(type)),
+        LIST.parser.andThen(
+            words -> words.stream().map(word -> UserInput.choice(word, type)).toList()));
   }
 
   private <R> SettingType<R> map(Function<T, R> conversion) {

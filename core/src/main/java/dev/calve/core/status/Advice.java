@@ -15,6 +15,7 @@ public final class Advice {
           Code.STATISTICS_DROPPED,
           Code.TIMESTAMP_NTZ,
           Code.TRINO_TIMESTAMPS,
+          Code.NOT_PARQUET,
           Code.HIVE_ENGINE_READERS,
           Code.PARTITION_INDEXES,
           Code.PROJECTION_ENDS,

@@ -64,11 +64,11 @@ class TableStateTest {
           new Row(
               new TableState.Finalizing(),
               Phase.FINALIZED,
-              "- - VERIFY - - - !CANNOT_ROLL_BACK FINALIZE EVOLVE EXPLAIN MIRROR OPTIMIZE !NOT_FINALIZED"),
+              "- - VERIFY - FEED - !CANNOT_ROLL_BACK FINALIZE EVOLVE EXPLAIN MIRROR OPTIMIZE !NOT_FINALIZED"),
           new Row(
               new TableState.Finalized(),
               Phase.FINALIZED,
-              "- - VERIFY - - - !CANNOT_ROLL_BACK - EVOLVE EXPLAIN MIRROR OPTIMIZE RECLAIM"),
+              "- - VERIFY - FEED - !CANNOT_ROLL_BACK - EVOLVE EXPLAIN MIRROR OPTIMIZE RECLAIM"),
           new Row(
               new TableState.RollingBack(false, false),
               Phase.CONVERTED,
@@ -101,6 +101,11 @@ class TableStateTest {
               new TableState.Mirror("sales.source"),
               Phase.HIVE,
               "- - - - - - - - !NOT_ICEBERG EXPLAIN - - -"),
+          new Row(
+              new TableState.Away(false),
+              Phase.CONVERTING,
+              "!MOVE_UNFINISHED FINISH_MOVE !MOVE_UNFINISHED FINISH_MOVE FINISH_MOVE FINISH_MOVE FINISH_MOVE FINISH_MOVE FINISH_MOVE !MOVE_UNFINISHED FINISH_MOVE FINISH_MOVE FINISH_MOVE"),
+          new Row(new TableState.Away(true), Phase.BLOCKED, "!TARGET_LOST ".repeat(13)),
           new Row(
               new TableState.Dropped(), Phase.BLOCKED, "? ? ? ? REINSTATE ? REINSTATE ? ? ? ? ? ?"),
           new Row(
@@ -145,7 +150,7 @@ class TableStateTest {
   void aDryRunReachesOnlyStepsThatReadOrHaveADryRunOfTheirOwn(TableState state, Action action) {
     assertThat(word(state.next(new Request(TABLE, action, Options.DEFAULTS, true))))
         .matches(
-            "[-?]|!.*|ASSESS|VERIFY|EXPLAIN|EVOLVE|ROLL_BACK|SETTLE|FINALIZE|MIRROR|OPTIMIZE|RECLAIM");
+            "[-?]|!.*|ASSESS|VERIFY|EXPLAIN|EVOLVE|ROLL_BACK|SETTLE|FINALIZE|MIRROR|OPTIMIZE|RECLAIM|FEED");
   }
 
   @Test

@@ -26,7 +26,7 @@ class ProjectionTest {
    */
   private static Projection projection(String keys, String template, String settings) {
     Map<String, String> properties = new HashMap<>(Map.of("projection.enabled", "true"));
-    Stream.of(settings.split(";"))
+    Stream.of(settings.split(";", -1))
         .map(pair -> pair.split("=", 2))
         .forEach(pair -> properties.put("projection." + pair[0], pair[1]));
     if (template != null) {
@@ -41,8 +41,8 @@ class ProjectionTest {
                 null,
                 "s3://b/t/",
                 new Layout(List.of(new Column("id", "int", null)), "", "", "", Map.of(), List.of()),
-                Stream.of(keys.split(";"))
-                    .map(key -> key.split(":"))
+                Stream.of(keys.split(";", -1))
+                    .map(key -> key.split(":", -1))
                     .map(key -> new Column(key[0], key[1], null))
                     .toList(),
                 properties)),
@@ -69,9 +69,9 @@ class ProjectionTest {
   void readsWhatAthenaWould(
       String keys, String template, String settings, String read, String unread) {
     Projection projection = projection(keys, template, settings);
-    for (String pair : read.split(";")) {
-      String folder = "s3://b/t/" + pair.split(">")[0];
-      List<String> values = List.of(pair.split(">")[1].split(","));
+    for (String pair : read.split(";", -1)) {
+      String folder = "s3://b/t/" + pair.split(">", -1)[0];
+      List<String> values = List.of(pair.split(">", -1)[1].split(",", -1));
       assertThat(projection.read(folder).partitions()).as(folder).containsExactly(values);
       assertThat(projection.folderOf(values)).contains(folder);
       for (int slash = folder.indexOf('/', projection.root().length() + 1);
@@ -82,7 +82,7 @@ class ProjectionTest {
             .isTrue();
       }
     }
-    for (String path : unread.split(";")) {
+    for (String path : unread.split(";", -1)) {
       Projection.Reading reading = projection.read("s3://b/t/" + path);
       assertThat(reading.partitions()).as(path).isEmpty();
       assertThat(reading.holdsMore()).as(path).isEqualTo(path.equals("c"));

@@ -24,7 +24,11 @@ class SettingsPageTest {
 
     assertThat(documented)
         .containsExactlyInAnyOrderElementsOf(
-            Stream.concat(CalveSettings.all().stream(), Stream.of(kafkaClient))
+            Stream.concat(
+                    CalveSettings.all().stream(),
+                    Stream.of(
+                        kafkaClient,
+                        new Setting<>(CalveSettings.TARGET_PREFIX + "*", SettingType.TEXT, null)))
                 .map(SettingsPageTest::row)
                 .toList());
   }

@@ -27,6 +27,10 @@ class SettingsUseTest {
           "calve.evolution",
           "calve.hive-entry",
           "calve.import",
+          "calve.in-transit",
+          "calve.moved-to",
+          "calve.write-ids",
+          "calve.finalized",
           "calve.job.duration",
           "calve.mended",
           "calve.mirror-of",
@@ -93,7 +97,7 @@ class SettingsUseTest {
     List<String> texts = new ArrayList<>(read("docs", "README.md"));
     texts.addAll(mainSources());
 
-    assertThat(matches(texts, "--conf (calve\\.(?!kafka\\.client\\.)[a-z.-]+)="))
+    assertThat(matches(texts, "--conf (calve\\.(?!kafka\\.client\\.|target\\.)[a-z.-]+)="))
         .isNotEmpty()
         .isSubsetOf(KEYS);
   }

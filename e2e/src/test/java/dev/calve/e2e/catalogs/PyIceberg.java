@@ -13,6 +13,7 @@ final class PyIceberg {
   private static final String SCRIPT =
       """
       import json, os, sys
+      from pyiceberg.catalog.rest import RestCatalog
       from pyiceberg.table import StaticTable
       s3 = {"s3.endpoint": os.environ["AWS_ENDPOINT_URL_S3"], "s3.region": os.environ["AWS_REGION"], "s3.resolve-region": "false",
             "s3.access-key-id": os.environ["AWS_ACCESS_KEY_ID"], "s3.secret-access-key": os.environ["AWS_SECRET_ACCESS_KEY"]}
@@ -22,7 +23,8 @@ final class PyIceberg {
           if isinstance(value, list): return [text(item) for item in value]
           if hasattr(value, "hour"): return value.strftime("%Y-%m-%d %H:%M:%S.%f")
           return value if value is None or isinstance(value, (bool, int, float, str)) else str(value)
-      table = StaticTable.from_metadata(sys.argv[1], s3)
+      url, _, name = sys.argv[1].partition(" ")
+      table = RestCatalog("rest", uri=url).load_table(name) if name else StaticTable.from_metadata(url, s3)
       print(json.dumps([[text(row) for row in table.scan(where).to_arrow().to_pylist()] for where in sys.argv[2:]]))
       """;
 
@@ -53,5 +55,22 @@ final class PyIceberg {
         .valueStream()
         .map(rows -> rows.valueStream().map(Object::toString).sorted().toList())
         .toList();
+  }
+
+  /** All rows of a table on local disk, through a REST catalog. */
+  static List<String> readThrough(String url, String table) throws Exception {
+    return read(
+            url + " " + table,
+            List.of("true"),
+            Map.of(
+                "AWS_ENDPOINT_URL_S3",
+                "",
+                "AWS_REGION",
+                "",
+                "AWS_ACCESS_KEY_ID",
+                "",
+                "AWS_SECRET_ACCESS_KEY",
+                ""))
+        .get(0);
   }
 }

@@ -14,11 +14,12 @@ import dev.calve.core.table.Layout;
 import dev.calve.e2e.harness.Checksums;
 import dev.calve.e2e.harness.Lake;
 import dev.calve.sandbox.process.Folders;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -173,7 +174,7 @@ abstract class SerDeTables {
 
   /** Neither Trino nor Spark writes unions, so a rollback does, through Hive's writers. */
   @ParameterizedTest
-  @CsvSource({"text, " + TEXT, "orc, " + ORC, "avro, org.apache.hadoop.hive.serde2.avro.AvroSerDe"})
+  @CsvSource({"orc, " + ORC, "avro, org.apache.hadoop.hive.serde2.avro.AvroSerDe"})
   void aUnionIsTheStructThatTrinoShows(String format, String serde) {
     table = "union_" + format;
     TrinoLake.create(
@@ -182,7 +183,9 @@ abstract class SerDeTables {
         List.of(),
         Map.of());
     String insert =
-        "INSERT INTO ${t} VALUES (1, ROW(0, 7, NULL, NULL)), (2, ROW(1, NULL, 'é', NULL)), (3, ROW(2, NULL, NULL, ARRAY[1.5e0])), (4, NULL)";
+        "INSERT INTO ${t} VALUES (1, ROW(0, 7, NULL, NULL)), (2, ROW(1, NULL, 'é', NULL)), (3, ROW(2, NULL, NULL, ARRAY[1.5e0])), (4, %s)"
+            // Trino 434 fails on a null union in ORC.
+            .formatted(serde.equals(ORC) ? "ROW(0, 8, NULL, NULL)" : "NULL");
     assertThat(codes(thereAndBack(0, insert))).contains(Code.UNION_AS_STRUCT);
     assertThat(thereAndBack(4, "DELETE FROM ${t} WHERE u.tag = 0").evidence().readers())
         .containsExactly("Hive's SerDe");
@@ -190,5 +193,39 @@ abstract class SerDeTables {
     expect(run(Action.MIGRATE), Phase.CONVERTED);
     sql("INSERT INTO ${t} VALUES (5, ROW(0, 1, 'both', NULL))");
     expect(run(Action.ROLLBACK), Phase.CONVERTED, Code.CANNOT_ROLL_BACK);
+  }
+
+  /**
+   * Trino 434 puts each value of a text union into its first field, so Hive's own lines are the
+   * measure.
+   */
+  @Test
+  void aUnionInTextIsItsTagAndItsValue() throws IOException {
+    table = "union_text";
+    TrinoLake.create(
+        table,
+        TrinoLake.layout(TEXT, "id:int,u:uniontype<int,string,array<double>>", Map.of()),
+        List.of(),
+        Map.of());
+    Path folder = TrinoLake.FOLDER.resolve(table);
+    List<String> lines = List.of("1\0010\0027", "2\0011\002é", "3\0012\0021.5\0032.5", "4\001\\N");
+    Folders.write(folder.resolve("rows"), String.join("\n", lines));
+
+    expect(run(Action.MIGRATE), Phase.CONVERTED);
+    assertThat(rows())
+        .containsExactly(
+            "[1,[0,7,null,null]]",
+            "[2,[1,null,\"é\",null]]",
+            "[3,[2,null,null,[1.5,2.5]]]",
+            "[4,null]");
+
+    sql("DELETE FROM ${t} WHERE id = 1");
+    expect(run(Action.ROLLBACK), Phase.ROLLED_BACK);
+    assertThat(folder.toFile().listFiles((parent, name) -> !name.startsWith(".")))
+        .singleElement()
+        .satisfies(
+            file ->
+                assertThat(Files.readAllLines(file.toPath()))
+                    .containsExactlyInAnyOrderElementsOf(lines.subList(1, 4)));
   }
 }

@@ -1,6 +1,5 @@
 package dev.calve.e2e.catalogs;
 
-import java.util.function.Function;
 import dev.calve.core.finding.Code;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Calendar;
@@ -26,7 +25,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.SerDeInfo;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
@@ -51,7 +50,9 @@ final class TrinoLake {
 
     @Override
     public Relay.Fate apply(String request) {
-      return lost && request.matches("(?s).*(commit|abort)_txn.*") ? Relay.Fate.LOST : Relay.Fate.PASSES;
+      return lost && request.matches("(?s).*(commit|abort)_txn.*")
+          ? Relay.Fate.LOST
+          : Relay.Fate.PASSES;
     }
   }
 
@@ -64,8 +65,14 @@ final class TrinoLake {
   private static Trino start() {
     Relay relay = new Relay(METASTORE.port(), COMMITS);
     String hive =
-        "connector.name=hive\nhive.timestamp-precision=MICROSECONDS\nhive.security=allow-all\nhive.partition-projection-enabled=true\n"
-            + "hive.collect-column-statistics-on-write=false\nhive.recursive-directories=true\n";
+        """
+        connector.name=hive
+        hive.timestamp-precision=MICROSECONDS
+        hive.security=allow-all
+        hive.partition-projection-enabled=true
+        hive.collect-column-statistics-on-write=false
+        hive.recursive-directories=true
+        """;
     String thrift =
         "hive.metastore.uri=thrift://127.0.0.1:"
             + relay.port()

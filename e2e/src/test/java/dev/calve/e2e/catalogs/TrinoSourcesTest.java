@@ -1,7 +1,7 @@
 package dev.calve.e2e.catalogs;
 
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 
 /** The tables that Spark cannot read. They are one test class, so that they share one Trino. */
 @Tag("external")

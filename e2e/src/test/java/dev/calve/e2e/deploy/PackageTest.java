@@ -105,7 +105,8 @@ class PackageTest {
 
     assertThat(Json.mapper().readTree(result.out()).path("checks"))
         .map(check -> check.path("name").asText() + " " + check.path("outcome").asText())
-        .containsExactly("kafka ok", "catalog ok", "storage ok", "runner ok");
+        .containsExactly(
+            "kafka ok", "catalog ok", "storage ok", "events ok", "runner ok", "job ok");
     assertThat(database.folder().toFile().list()).containsExactly("t");
   }
 

@@ -17,8 +17,12 @@ final class Programs {
 
   /** The Spark distribution whose spark-submit is on the PATH. */
   static Path sparkHome() throws IOException {
+    return sparkHome("spark-submit");
+  }
+
+  static Path sparkHome(String program) throws IOException {
     Path prefix =
-        Path.of(run("sh", "-c", "command -v spark-submit").expect(0).out().strip())
+        Path.of(run("sh", "-c", "command -v " + program).expect(0).out().strip())
             .toRealPath()
             .getParent()
             .getParent();

@@ -24,6 +24,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The servers that all scenarios share. Each starts on first use and ends with the test JVM. Data
@@ -32,6 +34,10 @@ import java.util.function.Supplier;
 public final class Lake {
   private static final Path ROOT =
       emptied(Checkout.root().resolve("e2e/target/" + System.getProperty("calve.lake", "lake-1")));
+
+  /** Whether workers, and the Sparks that run unchanged jobs, are of version 4.1. */
+  public static final boolean SPARK_4 = Boolean.getBoolean("calve.spark4");
+
   private static final Map<String, Integer> NAMES = new ConcurrentHashMap<>();
 
   /** A location that is the same on every machine: Hadoop's ViewFs maps it to {@link #MOUNTED}. */
@@ -99,10 +105,7 @@ public final class Lake {
   /** The settings of an engine that finds the built job jars. */
   public static EngineSettings settings(
       String catalog, Map<String, String> conf, Map<String, String> variables) {
-    Path jobs = Checkout.root().resolve("jobs/target");
-    System.setProperty(
-        "calve.job.classpath",
-        jobs.resolve("calve-jobs.jar") + File.pathSeparator + jobs.resolve("lib") + "/*");
+    System.setProperty("calve.job.classpath", workerClassPath());
     Map<String, String> environment = new HashMap<>(System.getenv());
     Jvm.isolate(environment);
     environment.putAll(variables);
@@ -113,6 +116,23 @@ public final class Lake {
         "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC");
     settings.putIfAbsent("calve.cutover.staging-quiet-seconds", "5");
     return new EngineSettings("default", catalog, settings, environment, folder("engine"));
+  }
+
+  public static String workerClassPath() {
+    if (SPARK_4) {
+      return Stream.concat(
+              Stream.of(Checkout.root().resolve("spark4/jobs/target/calve-job-4.1.jar")),
+              Checkout.serverClassPath("spark4").stream()
+                  .filter(
+                      jar ->
+                          !jar.getFileName()
+                              .toString()
+                              .matches("classes|(iceberg|spark-avro|hive-hcatalog).*")))
+          .map(Path::toString)
+          .collect(Collectors.joining(File.pathSeparator));
+    }
+    Path jobs = Checkout.root().resolve("jobs/target");
+    return jobs.resolve("calve-jobs.jar") + File.pathSeparator + jobs.resolve("lib") + "/*";
   }
 
   /** Has the shared engine act on {@code database.table}. */

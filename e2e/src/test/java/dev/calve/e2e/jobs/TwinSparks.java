@@ -67,7 +67,12 @@ final class TwinSparks implements AutoCloseable {
               .set("spark.sql.catalog.spark_catalog.cache-enabled", "true")
               .defaults(
                   Calve.command()
-                      .run("spark-defaults", "--catalog", metastore.uri())
+                      .run(
+                          "spark-defaults",
+                          "--catalog",
+                          metastore.uri(),
+                          "--spark-version",
+                          Lake.SPARK_4 ? "4.1" : "3.5")
                       .expect(0)
                       .out()));
   private final Map<String, Integer> oldDays = new HashMap<>();
@@ -85,7 +90,8 @@ final class TwinSparks implements AutoCloseable {
   }
 
   private static Side side(String database, StockSpark.Builder spark) {
-    return new Side(spark.start(), database, Lake.folder(database));
+    return new Side(
+        (Lake.SPARK_4 ? spark.spark4() : spark).start(), database, Lake.folder(database));
   }
 
   /** Runs a job, and compares the table's rows and partitions. */

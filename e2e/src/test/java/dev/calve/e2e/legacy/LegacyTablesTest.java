@@ -73,6 +73,7 @@ class LegacyTablesTest {
             .filter(Objects::nonNull)
             .map(LegacyTable::name)
             .toList();
+    command.add("--conf=calve.job.classpath=" + Lake.workerClassPath());
     command.addAll(built);
     Calve.Result result =
         built.isEmpty() ? null : Calve.onLake().with("TZ", "America/St_Johns").run(command);

@@ -13,8 +13,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
+import org.openqa.selenium.Cookie;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
@@ -37,6 +39,7 @@ final class Browser implements AutoCloseable {
   Browser(String url) {
     this.url = url;
     ChromeOptions options = new ChromeOptions().setBinary(onPath("chromium"));
+    options.setAcceptInsecureCerts(true);
     options.addArguments(
         "--headless",
         "--disable-gpu",
@@ -74,8 +77,24 @@ final class Browser implements AutoCloseable {
     awaitText("h1", "Overview");
   }
 
+  void visit(String path) {
+    driver.get(url + path);
+  }
+
+  Set<Cookie> cookies() {
+    return driver.manage().getCookies();
+  }
+
   void open(String page) {
     driver.get(url + "/#/" + page);
+  }
+
+  /** The status of a POST from the page. */
+  long post(String route) {
+    return (Long)
+        driver.executeAsyncScript(
+            "fetch(arguments[0], {method: 'POST'}).then(answer => arguments[1](answer.status))",
+            route);
   }
 
   void back() {

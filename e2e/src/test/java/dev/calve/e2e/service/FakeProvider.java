@@ -26,6 +26,15 @@ final class FakeProvider implements AutoCloseable {
   private final KeyPair keys;
   private final HttpServer server;
 
+  /** The one redirect URI that is registered, if any is. */
+  volatile String registered;
+
+  /**
+   * As Keycloak does by default, it then names roles only in the access token, which is for its own
+   * audience.
+   */
+  volatile boolean likeKeycloak;
+
   FakeProvider() throws IOException, GeneralSecurityException {
     KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
     generator.initialize(2048);
@@ -60,10 +69,10 @@ final class FakeProvider implements AutoCloseable {
         () ->
             Map.of(
                 "id_token",
-                token("calve", "calve-operator", 3600),
+                token("calve", likeKeycloak ? "" : "calve-operator", 3600),
                 "access_token",
-                token("calve", "calve-operator", 3600)));
-    server.createContext("/authorize", FakeProvider::authorize);
+                token(likeKeycloak ? "account" : "calve", "calve-operator", 3600)));
+    server.createContext("/authorize", this::authorize);
     server.start();
   }
 
@@ -101,14 +110,14 @@ final class FakeProvider implements AutoCloseable {
     }
   }
 
-  private static void authorize(HttpExchange call) throws IOException {
+  private void authorize(HttpExchange call) throws IOException {
     Map<String, String> query = new HashMap<>();
     for (String pair : call.getRequestURI().getRawQuery().split("&", -1)) {
       query.put(pair.split("=", 2)[0], pair.split("=", 2)[1]);
     }
     String back = URLDecoder.decode(query.get("redirect_uri"), UTF_8);
     call.getResponseHeaders().add("Location", back + "?code=1&state=" + query.get("state"));
-    call.sendResponseHeaders(302, -1);
+    call.sendResponseHeaders(registered == null || registered.equals(back) ? 302 : 400, -1);
     call.close();
   }
 

@@ -1,11 +1,11 @@
 package dev.calve.e2e.service;
 
-import dev.calve.core.status.Phase;
-import dev.calve.core.request.Action;
-import dev.calve.core.request.Options;
 import static dev.calve.e2e.service.Serving.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.calve.core.request.Action;
+import dev.calve.core.request.Options;
+import dev.calve.core.status.Phase;
 import dev.calve.core.table.TableName;
 import dev.calve.e2e.harness.Calve;
 import dev.calve.e2e.harness.Checksums;
@@ -128,7 +128,8 @@ class LifeCycleTest {
     awaitRows("automatic", "1|a", "1|a");
 
     // The rule goes on after a finalize.
-    eventually().until(() -> Lake.run(Action.FINALIZE, table, Options.DEFAULTS).phase() == Phase.FINALIZED);
+    eventually()
+        .until(() -> Lake.run(Action.FINALIZE, table, Options.DEFAULTS).phase() == Phase.FINALIZED);
     Files.move(Files.copy(first, partition.resolve(".fed")), partition.resolve("fed"));
     announce("automatic");
 

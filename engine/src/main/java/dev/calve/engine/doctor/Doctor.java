@@ -3,15 +3,19 @@ package dev.calve.engine.doctor;
 import dev.calve.catalog.Catalogs;
 import dev.calve.catalog.api.Catalog;
 import dev.calve.catalog.api.Entry;
+import dev.calve.catalog.rest.FollowingCatalog;
 import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.Units;
 import dev.calve.core.UserInput;
+import dev.calve.core.job.DoctorJob;
+import dev.calve.core.job.Envelope;
 import dev.calve.core.job.Mailbox;
 import dev.calve.core.settings.CalveSettings;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.TablePattern;
 import dev.calve.engine.api.EngineSettings;
+import dev.calve.engine.insight.Notifications;
 import dev.calve.engine.spark.JobRunner;
 import dev.calve.engine.spark.RunningWorker;
 import dev.calve.engine.spark.Workload;
@@ -28,8 +32,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks the catalog, the storage and the runner. It changes no table, and deletes the files that
- * it writes.
+ * Checks the catalogs, the storage, the runner, and what a job uses. It changes no table, and
+ * deletes the files that it writes.
  */
 public final class Doctor {
   private static final int MAX_TABLES_TRIED = 50;
@@ -38,6 +42,7 @@ public final class Doctor {
   private final EngineSettings settings;
   private final Storage storage;
   private @Nullable HiveTable sample;
+  private @Nullable Check job;
 
   private Doctor(EngineSettings settings, Storage storage) {
     this.settings = settings;
@@ -49,9 +54,14 @@ public final class Doctor {
    *
    * @param tables the storage is tried on the first of these that has files
    * @param root where calve writes, if not beside the table
+   * @param polls whether the service reads the metastore's notification log
    */
   public static void examine(
-      EngineSettings settings, TablePattern tables, @Nullable String root, Consumer<Check> report) {
+      EngineSettings settings,
+      TablePattern tables,
+      @Nullable String root,
+      boolean polls,
+      Consumer<Check> report) {
     try (Storage storage = Storages.open(settings.conf(), settings.environment())) {
       Doctor doctor = new Doctor(settings, storage);
       report.accept(
@@ -65,7 +75,22 @@ public final class Doctor {
                   "storage",
                   "calve must read the table, and write beside it or under --root.",
                   () -> doctor.storage(table, root)));
-      report.accept(Check.run("runner", "See docs/runners.md.", doctor::runner));
+      if (polls || !settings.catalog().strip().equalsIgnoreCase("glue")) {
+        Check log = Check.run("events", "Only calve.events.poll needs it.", doctor::notifications);
+        report.accept(
+            polls || log.outcome() == Check.Outcome.OK
+                ? log
+                : Check.skipped(log.name(), log.message()));
+      }
+      CalveSettings.TARGET
+          .find(settings.conf())
+          .ifPresent(
+              url ->
+                  report.accept(
+                      Check.run("target", "See docs/catalogs.md.", () -> doctor.target(url))));
+      report.accept(Check.run("runner", "See docs/runners.md.", () -> doctor.runner(root)));
+      Check job = doctor.job;
+      report.accept(job == null ? Check.skipped("job", "It needs the runner.") : job);
     }
   }
 
@@ -100,12 +125,7 @@ public final class Doctor {
         .filter(file -> !file.folder() && file.size() > 0)
         .findFirst()
         .ifPresent(file -> storage.read(file.location(), 0, 1));
-    // The name ends like calve's own folders, because its permissions may cover only those.
-    String probe =
-        (root == null ? location + "-" : root.replaceFirst("/*$", "/"))
-            + "doctor-"
-            + UUID.randomUUID()
-            + "-calve";
+    String probe = probe(table, root);
     storage.write(probe + "/probe", new byte[1]);
     storage.read(probe + "/probe", 0, 1);
     storage.delete(probe);
@@ -113,12 +133,59 @@ public final class Doctor {
         .formatted(table.name(), root == null ? "beside it" : "under " + root);
   }
 
-  private String runner() throws InterruptedException {
+  /** The name ends like calve's own folders, because its permissions may cover only those. */
+  private static String probe(HiveTable table, @Nullable String root) {
+    return (root == null
+            ? table.location().replaceFirst("/+$", "") + "-"
+            : root.replaceFirst("/*$", "/"))
+        + "doctor-"
+        + UUID.randomUUID()
+        + "-calve";
+  }
+
+  private String notifications() {
+    try (Notifications log = new Notifications(settings)) {
+      long latest = log.latest();
+      if (latest == 0) {
+        throw CalveException.failed(
+            "The notification log has never had an event. The metastore needs DbNotificationListener.");
+      }
+      log.after(latest - 1);
+      return "Read the notification log, which is at event %d.".formatted(latest);
+    }
+  }
+
+  private String target(String url) {
+    try (FollowingCatalog catalog =
+        new FollowingCatalog(
+            Catalogs.open(settings.catalog(), settings.conf(), settings.environment(), storage),
+            settings.conf(),
+            storage.io())) {
+      List<String> missing = catalog.handover().target(url).missingCalls();
+      if (!missing.isEmpty()) {
+        throw CalveException.failed(
+            "%s does not offer %s.".formatted(url, String.join(" or ", missing)));
+      }
+      return url + " answers, and offers register.";
+    }
+  }
+
+  private String runner(@Nullable String root) throws InterruptedException {
     try (JobRunner runner = JobRunners.open(settings, storage)) {
       Mailbox mailbox = new Mailbox(runner.mailboxes() + "/doctor-" + UUID.randomUUID());
       storage.write(mailbox.coordinator(), Json.bytes(Instant.now()));
       try {
-        awaitHeartbeat(runner.start(mailbox, Workload.UNKNOWN), mailbox);
+        RunningWorker worker = runner.start(mailbox, Workload.UNKNOWN);
+        try {
+          await(worker, mailbox, mailbox.heartbeat());
+          job =
+              Check.run(
+                  "job",
+                  "The cluster's executors need the storage's jars and credentials: see docs/runners.md.",
+                  () -> job(worker, mailbox, root));
+        } finally {
+          worker.stop();
+        }
       } finally {
         storage.delete(mailbox.folder());
       }
@@ -130,21 +197,46 @@ public final class Doctor {
     }
   }
 
-  private void awaitHeartbeat(RunningWorker worker, Mailbox mailbox) throws InterruptedException {
-    Instant deadline = Instant.now().plus(SPARK_START_TIMEOUT);
+  private String job(RunningWorker worker, Mailbox mailbox, @Nullable String root)
+      throws InterruptedException {
+    String folder = sample == null ? mailbox.folder() + "/probe" : probe(sample, root);
     try {
-      while (storage.stat(mailbox.heartbeat()).isEmpty()) {
-        if (!worker.alive()) {
-          throw CalveException.failed(worker.failure());
-        }
-        if (Instant.now().isAfter(deadline)) {
-          throw CalveException.failed(
-              "Spark did not answer within " + UserInput.format(SPARK_START_TIMEOUT));
-        }
-        Thread.sleep(250);
+      storage.write(
+          mailbox.request("doctor"),
+          Json.bytes(
+              Envelope.of(new DoctorJob(sample == null ? null : sample.location(), folder))));
+      Envelope answer = Json.read(await(worker, mailbox, mailbox.result("doctor")), Envelope.class);
+      if (answer.error() != null) {
+        throw CalveException.failed(answer.error());
       }
+      DoctorJob.Result found = answer.open(DoctorJob.Result.class);
+      return "An executor of Spark %s wrote and read a file with Iceberg %s%s."
+          .formatted(
+              found.spark(),
+              found.iceberg(),
+              found.fileSystem() == null ? "" : ", and read the table with " + found.fileSystem());
     } finally {
-      worker.stop();
+      storage.delete(folder);
     }
+  }
+
+  /** The content of a file that the worker is to write. */
+  private byte[] await(RunningWorker worker, Mailbox mailbox, String file)
+      throws InterruptedException {
+    Instant deadline = Instant.now().plus(SPARK_START_TIMEOUT);
+    Optional<byte[]> content;
+    while ((content = storage.read(file)).isEmpty()) {
+      if (!worker.alive()) {
+        throw CalveException.failed(worker.failure());
+      }
+      if (Instant.now().isAfter(deadline)) {
+        throw CalveException.failed(
+            "Spark did not answer within " + UserInput.format(SPARK_START_TIMEOUT));
+      }
+      // A worker that hears nothing for five minutes exits.
+      storage.write(mailbox.coordinator(), Json.bytes(Instant.now()));
+      Thread.sleep(250);
+    }
+    return content.get();
   }
 }

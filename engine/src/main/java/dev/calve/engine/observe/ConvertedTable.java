@@ -2,6 +2,7 @@ package dev.calve.engine.observe;
 
 import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.api.SourceCatalog;
+import dev.calve.catalog.commit.Pointer;
 import dev.calve.core.job.StagedMetadata;
 import dev.calve.core.status.Plan;
 import dev.calve.core.table.TableName;
@@ -57,6 +58,7 @@ public record ConvertedTable(
         .filter(
             now ->
                 CalveProperties.converted(now.table())
+                    && now.table().properties().containsKey(Pointer.CURRENT)
                     && cutover.id().equals(now.table().properties().get(CalveProperties.CUTOVER)))
         .map(now -> load(storage, record, now))
         .orElseThrow(
@@ -76,6 +78,11 @@ public record ConvertedTable(
   /** Views that were created after this were made for the Iceberg table. */
   public Instant convertedAt() {
     return record.journal().convertedAt().orElse(Instant.MAX);
+  }
+
+  /** Whether every file was copied, so that it needs its old folders only to roll back. */
+  public boolean ownsItsFiles() {
+    return cutover.options().rewriteAll();
   }
 
   public boolean gcEnabled() {

@@ -1,6 +1,5 @@
 package dev.calve.engine.observe;
 
-import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.api.SourceCatalog;
 import dev.calve.core.CalveException;
 import dev.calve.core.request.LifecycleOptions;
@@ -28,10 +27,13 @@ record RecordFinder(SourceCatalog catalog, Storage storage, Clock clock) {
     if (table.iceberg() || table.view() || own.filter(MigrationRecord::exists).isPresent()) {
       return own;
     }
+    TableName name = LifecycleOptions.DEFAULTS.snapshotName(table.name());
     // A snapshot that was made under another root still leads to its record.
-    return catalog
-        .find(LifecycleOptions.DEFAULTS.snapshotName(table.name()))
-        .map(Entry::table)
+    return SnapshotTable.find(catalog, null, name)
+        .or(
+            () ->
+                Optional.ofNullable(options.target())
+                    .flatMap(target -> SnapshotTable.find(catalog, target, name)))
         .filter(snapshot -> CalveProperties.isSnapshotOf(snapshot, table.name()))
         .flatMap(snapshot -> RecordLocation.of(snapshot, options))
         .map(this::open)

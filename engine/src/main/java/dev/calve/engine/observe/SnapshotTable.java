@@ -11,6 +11,7 @@ import dev.calve.core.table.TableName;
 import dev.calve.engine.api.BlockedException;
 import dev.calve.engine.record.Build;
 import dev.calve.engine.record.CalveProperties;
+import dev.calve.engine.record.JournalState;
 import dev.calve.engine.record.MigrationRecord;
 import dev.calve.storage.Storage;
 import java.util.List;
@@ -51,10 +52,16 @@ public record SnapshotTable(
    */
   public static Optional<HiveTable> entry(
       SourceCatalog catalog, MigrationRecord record, TableName source) {
-    return Optional.ofNullable(record.journal().state().snapshot())
-        .flatMap(catalog::find)
-        .map(Entry::table)
+    JournalState state = record.journal().state();
+    return Optional.ofNullable(state.snapshot())
+        .flatMap(name -> find(catalog, state.snapshotIn(), name))
         .filter(table -> CalveProperties.isSnapshotOf(table, source));
+  }
+
+  /** Whatever has a name in a REST catalog, or without one in the Hive table's. */
+  public static Optional<HiveTable> find(
+      SourceCatalog catalog, @Nullable String target, TableName name) {
+    return (target == null ? catalog.find(name) : catalog.findIn(target, name)).map(Entry::table);
   }
 
   public TableName name() {

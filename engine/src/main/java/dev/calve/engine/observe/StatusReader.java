@@ -1,6 +1,7 @@
 package dev.calve.engine.observe;
 
 import dev.calve.catalog.api.SourceCatalog;
+import dev.calve.catalog.commit.Pointer;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.finding.Severity;
@@ -151,6 +152,17 @@ public record StatusReader(
         && (state instanceof TableState.Unsettled || state instanceof TableState.Restored)) {
       watch.leftovers(table).finding().ifPresent(findings::add);
     }
+    table
+        .foundConversion()
+        .flatMap(found -> Pointer.target(found.entry().table()))
+        .ifPresent(
+            url ->
+                findings.add(
+                    Finding.info(
+                        Code.MOVED,
+                        "The table is in the catalog %s, and its old entry only points there."
+                            .formatted(url),
+                        "Read and write it there. Keep the old entry until the table is finalized.")));
     table
         .foundConversion()
         .flatMap(found -> HiveKeys.outsideSpec(found.metadata(), found.build().capture().source()))

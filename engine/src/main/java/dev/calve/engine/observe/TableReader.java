@@ -2,6 +2,7 @@ package dev.calve.engine.observe;
 
 import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.api.SourceCatalog;
+import dev.calve.catalog.commit.Pointer;
 import dev.calve.core.lifecycle.StateFindings;
 import dev.calve.core.lifecycle.TableState;
 import dev.calve.core.request.Options;
@@ -58,12 +59,14 @@ public record TableReader(SourceCatalog catalog, Storage storage, Clock clock) {
   private static String identity(Entry entry) {
     return entry.table().iceberg()
         ? entry.table().properties().getOrDefault(CalveProperties.CUTOVER, "")
+            + Pointer.target(entry.table()).orElse("")
         : entry.version();
   }
 
   /** Whether a state says that the entry and the record disagree. */
   private static boolean disagree(TableState state) {
     return state instanceof TableState.Swapped
+        || state instanceof TableState.Away
         || state instanceof TableState.RollingBack
         || state instanceof TableState.Restored
         || state instanceof TableState.Reverted
@@ -92,6 +95,17 @@ public record TableReader(SourceCatalog catalog, Storage storage, Clock clock) {
         CalveProperties.converted(table)
             ? new RecordFinder(catalog, storage, clock).of(table, options)
             : Optional.empty();
+    if (record.isPresent()
+        && Pointer.target(table).isPresent()
+        && !table.properties().containsKey(Pointer.CURRENT)) {
+      return new Observed(
+          table.name(),
+          new TableState.Away(!table.properties().containsKey(Pointer.IN_TRANSIT)),
+          Optional.of(entry),
+          record,
+          Optional.empty(),
+          Optional.empty());
+    }
     Optional<ConvertedTable> converted =
         record
             .filter(found -> storage.stat(CalveProperties.metadataLocation(table)).isPresent())

@@ -68,7 +68,18 @@ public record Watch(SourceCatalog catalog, Storage storage) {
               "Run calve sync to take them in, and move that writer to Iceberg."));
     }
     Drift.Files missing = drift.missing();
-    lostOwnFiles(table).forEach(file -> missing.add(file.location()));
+    if (table.ownsItsFiles() && missing.any()) {
+      findings.add(
+          Finding.warning(
+              Code.SOURCE_DELETED,
+              "Someone has deleted %s of the Hive table. The table has its own copies, and can no longer be rolled back."
+                  .formatted(missing),
+              "Run calve finalize. If those rows were meant to go, run calve sync --drop-missing."));
+      missing = new Drift.Files();
+    }
+    for (DataFile file : lostOwnFiles(table)) {
+      missing.add(file.location());
+    }
     if (missing.any()) {
       findings.add(missing(missing));
     }

@@ -81,6 +81,8 @@ public record Build(
         options.timestamps(),
         options.sourceZone(),
         options.calendar() == Calendar.AUTO ? now.calendar() : options.calendar(),
-        options.root());
+        options.root(),
+        options.rewriteAll() || now.rewriteAll(),
+        now.orTarget(options.target()).target());
   }
 }

@@ -1,6 +1,7 @@
 package dev.calve.engine.record;
 
 import dev.calve.catalog.commit.Pointer;
+import dev.calve.core.request.Options;
 import dev.calve.core.status.Kind;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.TableName;
@@ -43,6 +44,13 @@ public final class CalveProperties {
   }
 
   public static boolean isSnapshotOf(HiveTable table, TableName source) {
+    if (Pointer.target(table).isPresent()) {
+      // A REST catalog keeps nothing but the table's own properties.
+      return !converted(table)
+          && RecordLocation.of(table, Options.DEFAULTS)
+              .filter(record -> record.isFor(source))
+              .isPresent();
+    }
     return table.iceberg() && source.toString().equals(table.properties().get(SNAPSHOT_OF));
   }
 

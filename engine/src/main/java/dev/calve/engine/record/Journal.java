@@ -108,8 +108,14 @@ public final class Journal {
   }
 
   /** Notes a snapshot that is about to be registered. */
-  public void snapshotBuilt(TableName name, @Nullable String layout, long files) {
-    snapshotted(BUILT + "%s from %s.".formatted(name, Units.count(files, "file")), name, layout);
+  public void snapshotBuilt(
+      TableName name, @Nullable String layout, @Nullable String target, long files) {
+    add(
+        Phase.SHADOWING,
+        BUILT
+            + "%s%s from %s."
+                .formatted(name, target == null ? "" : " in " + target, Units.count(files, "file")),
+        state -> state.withSnapshot(name, layout, target));
   }
 
   /** How many coordinators have set out to register a snapshot since the last conversion. */
@@ -120,11 +126,19 @@ public final class Journal {
   }
 
   public void snapshotted(String message, TableName name, @Nullable String layout) {
-    add(Phase.SHADOWING, message, state -> state.withSnapshot(name, layout));
+    add(Phase.SHADOWING, message, state -> state.withSnapshot(name, layout, state.snapshotIn()));
   }
 
-  public void converted(String message, String build) {
-    add(Phase.CONVERTED, message, state -> state.converted(build));
+  /** The target is the REST catalog that has the table by now, if one does. */
+  public void converted(String message, String build, @Nullable String target) {
+    add(Phase.CONVERTED, message, state -> state.converted(build).movedTo(target));
+  }
+
+  public void moved(String target) {
+    add(
+        state().cutover() == null ? Phase.FINALIZED : Phase.CONVERTED,
+        "Moved to %s.".formatted(target),
+        state -> state.cutover() == null ? state : state.movedTo(target));
   }
 
   /** Notes work on a converted table that leaves its state as it was. */

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param settled whether every rollback so far is known to have left all partitions in their own
  *     folders
  * @param settling the plan by which partitions are being moved into their own folders
+ * @param snapshotIn the REST catalog that has the snapshot
+ * @param movedTo the REST catalog that has the converted table
  */
 public record JournalState(
     @Nullable TableName snapshot,
@@ -26,39 +28,88 @@ public record JournalState(
     long era,
     @Nullable RollbackClaim rollback,
     boolean settled,
-    @Nullable String settling) {
+    @Nullable String settling,
+    @Nullable String snapshotIn,
+    @Nullable String movedTo) {
 
   static final JournalState NONE =
-      new JournalState(null, null, null, null, false, 0, null, false, null);
+      new JournalState(null, null, null, null, false, 0, null, false, null, null, null);
 
-  JournalState withSnapshot(TableName name, @Nullable String spec) {
+  JournalState withSnapshot(TableName name, @Nullable String spec, @Nullable String target) {
     return new JournalState(
-        name, spec, null, cutover, rollingBack, era, rollback, settled, settling);
+        name, spec, null, cutover, rollingBack, era, rollback, settled, settling, target, movedTo);
+  }
+
+  JournalState movedTo(@Nullable String target) {
+    return new JournalState(
+        snapshot,
+        layout,
+        resume,
+        cutover,
+        rollingBack,
+        era,
+        rollback,
+        settled,
+        settling,
+        snapshotIn,
+        target);
   }
 
   JournalState resumingFrom(@Nullable String build) {
     return new JournalState(
-        snapshot, layout, build, cutover, rollingBack, era, rollback, settled, settling);
+        snapshot,
+        layout,
+        build,
+        cutover,
+        rollingBack,
+        era,
+        rollback,
+        settled,
+        settling,
+        snapshotIn,
+        movedTo);
   }
 
   /** The snapshot's name stays, so that one which was registered too late can still be dropped. */
   JournalState converted(String build) {
-    return new JournalState(snapshot, null, null, build, false, era + 1, null, settled, settling);
+    return new JournalState(
+        snapshot, null, null, build, false, era + 1, null, settled, settling, snapshotIn, movedTo);
   }
 
   JournalState withRollback(@Nullable RollbackClaim claim) {
     return new JournalState(
-        snapshot, layout, resume, cutover, false, era, claim, settled, settling);
+        snapshot,
+        layout,
+        resume,
+        cutover,
+        false,
+        era,
+        claim,
+        settled,
+        settling,
+        snapshotIn,
+        movedTo);
   }
 
   /** After a rollback or a finalize. */
   JournalState released(boolean stillSettled) {
-    return new JournalState(null, null, null, null, false, era, null, stillSettled, settling);
+    return new JournalState(
+        null, null, null, null, false, era, null, stillSettled, settling, null, null);
   }
 
   JournalState withSettling(@Nullable String plan, boolean done) {
     return new JournalState(
-        snapshot, layout, resume, cutover, rollingBack, era, rollback, done, plan);
+        snapshot,
+        layout,
+        resume,
+        cutover,
+        rollingBack,
+        era,
+        rollback,
+        done,
+        plan,
+        snapshotIn,
+        movedTo);
   }
 
   /** Whether what was decided in one state still holds in the other. */

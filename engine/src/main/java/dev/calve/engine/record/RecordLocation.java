@@ -1,5 +1,7 @@
 package dev.calve.engine.record;
 
+import dev.calve.core.finding.Code;
+import dev.calve.core.finding.Finding;
 import dev.calve.core.request.Options;
 import dev.calve.core.schema.Source;
 import dev.calve.core.table.HiveTable;
@@ -44,11 +46,13 @@ public record RecordLocation(String folder) {
   }
 
   public static RecordLocation under(String root, TableName table) {
-    String absolute =
-        root.matches("(?s)[a-zA-Z][\\w+.-]*:/.*")
-            ? root
-            : "file:" + Path.of(root).toAbsolutePath().normalize();
-    return new RecordLocation(Locations.trimmed(absolute) + "/" + folderName(table));
+    return new RecordLocation(Locations.trimmed(absolute(root)) + "/" + folderName(table));
+  }
+
+  private static String absolute(String root) {
+    return root.matches("(?s)[a-zA-Z][\\w+.-]*:/.*")
+        ? root
+        : "file:" + Path.of(root).toAbsolutePath().normalize();
   }
 
   /** Glue allows any character in a name, and a folder's name must stay one name. */
@@ -93,6 +97,11 @@ public record RecordLocation(String folder) {
     return folder + "/superseded/" + id;
   }
 
+  /** Where a rollback leaves the new files that a symlink table lists. */
+  public String linked(String id) {
+    return folder + "/linked/" + id;
+  }
+
   /** Where a rollback's jobs write. */
   public String rollbackStaging(String id) {
     return rollback(id + "-staging");
@@ -112,6 +121,21 @@ public record RecordLocation(String folder) {
 
   public boolean isRollback(String location) {
     return Locations.canonical(location).startsWith(Locations.canonical(folder) + ROLLBACK);
+  }
+
+  /**
+   * A table keeps the folder that it was first given, so its copies cannot go under another root.
+   */
+  public Optional<Finding> obstacleToCopying(Options options) {
+    String root = options.root();
+    return root == null || !options.rewriteAll() || Locations.within(folder, absolute(root))
+        ? Optional.empty()
+        : Optional.of(
+            Finding.blocker(
+                Code.UNSAFE_ROOT,
+                "calve keeps this table in %s already, so its copies would not go under %s."
+                    .formatted(folder, root),
+                "Drop its snapshot, or roll it back, and then ask again."));
   }
 
   /** Whether one side's overwrite, drop or clean-up could delete the other's files. */

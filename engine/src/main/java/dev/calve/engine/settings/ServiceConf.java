@@ -85,7 +85,9 @@ public final class ServiceConf {
     for (Map.Entry<String, String> given : new TreeMap<>(environment).entrySet()) {
       String name = given.getKey();
       String key = keys.getOrDefault(name, name.toLowerCase(Locale.ROOT).replace('_', '.'));
-      if (keys.containsKey(name) || key.startsWith(KAFKA_CLIENT_PREFIX)) {
+      if (keys.containsKey(name)
+          || key.startsWith(KAFKA_CLIENT_PREFIX)
+          || key.startsWith(CalveSettings.TARGET_PREFIX)) {
         conf.put(key, given.getValue());
       } else if (name.startsWith("CALVE_") && !name.matches(OTHER_VARIABLES)) {
         String nearest = variable(CalveSettings.nearest(key));

@@ -147,4 +147,12 @@ public record Drift(Files added, Files replaced, Files missing, boolean outdated
   public boolean lostAny() {
     return replaced.any() || missing.any();
   }
+
+  public boolean onlyMissing() {
+    return missing.any() && !added.any();
+  }
+
+  public static Drift none() {
+    return new Drift(new Files(), new Files(), new Files(), false);
+  }
 }

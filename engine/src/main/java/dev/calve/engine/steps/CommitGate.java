@@ -80,6 +80,23 @@ public final class CommitGate implements TargetCatalog, InPlaceCatalog {
   }
 
   @Override
+  public void unregister(HiveTable seen) {
+    check();
+    target.unregister(seen);
+  }
+
+  @Override
+  public TableOperations reopen(HiveTable seen) {
+    return guarding(target.reopen(seen));
+  }
+
+  @Override
+  public void replace(HiveTable seen, TableMetadata metadata) {
+    check();
+    target.replace(seen, metadata);
+  }
+
+  @Override
   public Map<String, String> fenceProperties() {
     return inPlace.fenceProperties();
   }

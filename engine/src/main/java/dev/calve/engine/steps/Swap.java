@@ -1,7 +1,9 @@
 package dev.calve.engine.steps;
 
 import dev.calve.catalog.api.Entry;
+import dev.calve.catalog.commit.Pointer;
 import dev.calve.core.job.StagedMetadata;
+import dev.calve.core.table.HiveTable;
 import dev.calve.engine.record.Build;
 import dev.calve.engine.record.CalveProperties;
 import dev.calve.engine.record.MigrationRecord;
@@ -47,6 +49,23 @@ public record Swap(CommitGate gate, Storage storage, ViewMender views) {
     gate.cutOver(
         entry,
         TableMetadata.buildFrom(staged).discardChanges().withMetadataLocation(location).build(),
+        parameters);
+  }
+
+  /**
+   * Points the entry to the REST catalog that has the table, without ever naming a metadata file.
+   */
+  public void pointAway(MigrationRecord record, Entry entry, Build cutover, HiveTable there) {
+    String metadata = CalveProperties.metadataLocation(there);
+    Map<String, String> parameters =
+        new HashMap<>(CalveProperties.ofConversion(record.location(), cutover));
+    parameters.putAll(
+        Map.of(Pointer.TARGET, Pointer.target(there).orElseThrow(), Pointer.IN_TRANSIT, metadata));
+    gate.cutOver(
+        entry,
+        TableMetadata.buildFrom(TableMetadataParser.read(storage.io(), metadata))
+            .withMetadataLocation(Pointer.NOWHERE)
+            .build(),
         parameters);
   }
 }

@@ -4,6 +4,7 @@ import dev.calve.extension.table.ConvertedTable;
 import dev.calve.extension.table.DataFiles;
 import dev.calve.extension.table.Documents;
 import dev.calve.extension.table.Selection;
+import dev.calve.extension.version.ThisSpark;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,7 +27,6 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.spark.CommitMetadata;
-import org.apache.iceberg.spark.SparkWriteConf;
 import org.apache.iceberg.util.Tasks;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.functions;
@@ -60,8 +60,7 @@ public final class Commit {
 
   /** Commits what {@code plan} asks for. It runs again whenever another writer was first. */
   public static void run(ConvertedTable table, String statement, Consumer<Commit> plan) {
-    SparkWriteConf settings = new SparkWriteConf(table.spark(), table.iceberg(), Map.of());
-    if (settings.wapEnabled() && (settings.wapId() != null || settings.branch() != null)) {
+    if (ThisSpark.stagesWrites(table.spark(), table.iceberg())) {
       throw table.refusal(
           statement + " cannot be staged for write-audit-publish",
           "Use writeTo(…).overwrite(condition), or unset spark.wap.id and spark.wap.branch.");
@@ -80,7 +79,7 @@ public final class Commit {
             Duration.ofMillis(ThreadLocalRandom.current().nextLong(100L * tries)).toNanos());
       }
     }
-    table.spark().sharedState().cacheManager().recacheByPlan(table.spark(), table.relation());
+    ThisSpark.recache(table.spark(), table.relation());
   }
 
   public HivePartitions partitions() {
@@ -194,7 +193,9 @@ public final class Commit {
       add(
           files.query(
               mixed,
-              rows -> files.write(rows.where(functions.not(selection.column())).logicalPlan())));
+              rows ->
+                  files.write(
+                      rows.where(functions.not(selection.column())).queryExecution().analyzed())));
     }
   }
 

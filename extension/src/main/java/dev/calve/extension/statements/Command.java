@@ -15,7 +15,7 @@ import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import scala.Enumeration;
 import scala.collection.IndexedSeq;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 
 /** A statement that runs on the driver. Most of it is what Scala would supply for a case class. */
 final class Command extends LogicalPlan implements RunnableCommand {
@@ -39,9 +39,9 @@ final class Command extends LogicalPlan implements RunnableCommand {
   }
 
   /** A statement that answers with one column. */
-  Command(String statement, Seq<Attribute> output, Callable<List<String>> lines) {
+  Command(String statement, scala.collection.Seq<Attribute> output, Callable<List<String>> lines) {
     this.statement = statement;
-    this.output = output;
+    this.output = output.toList();
     this.lines = lines;
   }
 
@@ -69,8 +69,14 @@ final class Command extends LogicalPlan implements RunnableCommand {
     return Scala.seq(List.of());
   }
 
-  @Override
+  @SuppressWarnings("MissingOverride") // Of Scala 2.12.
   public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> none) {
+    return this;
+  }
+
+  @SuppressWarnings("MissingOverride") // Of Scala 2.13.
+  public LogicalPlan withNewChildrenInternal(
+      scala.collection.immutable.IndexedSeq<LogicalPlan> none) {
     return this;
   }
 
@@ -105,7 +111,11 @@ final class Command extends LogicalPlan implements RunnableCommand {
     return Scala.seq(List.of(TreePattern.COMMAND()));
   }
 
-  @Override
+  @SuppressWarnings("MissingOverride") // Of Scala 2.12.
+  public void org$apache$spark$sql$catalyst$plans$logical$Command$_setter_$nodePatterns_$eq(
+      scala.collection.Seq<Enumeration.Value> patterns) {}
+
+  @SuppressWarnings("MissingOverride") // Of Scala 2.13.
   public void org$apache$spark$sql$catalyst$plans$logical$Command$_setter_$nodePatterns_$eq(
       Seq<Enumeration.Value> patterns) {}
 

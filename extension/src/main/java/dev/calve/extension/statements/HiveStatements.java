@@ -2,6 +2,7 @@ package dev.calve.extension.statements;
 
 import dev.calve.extension.table.ConvertedTable;
 import dev.calve.extension.table.Scala;
+import dev.calve.extension.version.ThisSpark;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -157,7 +158,7 @@ public final class HiveStatements extends Rule<LogicalPlan> {
         || SaveAlias.real(alias.identifier().name()).isEmpty()) {
       return Optional.empty();
     }
-    LogicalPlan real = new ResolvedIdentifier(alias.catalog(), SaveAlias.real(alias.identifier()));
+    LogicalPlan real = ThisSpark.renamed(alias, SaveAlias.real(alias.identifier()));
     return Optional.of(
         plan.withNewChildren(
             Scala.seq(

@@ -9,6 +9,7 @@ import dev.calve.extension.table.DataFiles;
 import dev.calve.extension.table.Keys;
 import dev.calve.extension.table.Scala;
 import dev.calve.extension.table.Selection;
+import dev.calve.extension.version.ThisSpark;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -110,7 +111,7 @@ record Inserts(ConvertedTable table) {
     Keys keys = table.keys();
     List<NamedExpression> columns = new ArrayList<>();
     for (Attribute column : Scala.list(cast.output())) {
-      Column value = new Column(column);
+      Column value = ThisSpark.column(column);
       String name = order.get(columns.size());
       if (keys.names().contains(name) && column.dataType().equals(DataTypes.StringType)) {
         // In a folder's name, these two are null.
@@ -121,15 +122,16 @@ record Inserts(ConvertedTable table) {
       }
       DataType stored = table.sparkTable().schema().apply(name).dataType();
       boolean same = DataType.equalsIgnoreNullability(column.dataType(), stored);
-      columns.add((NamedExpression) (same ? value : value.cast(stored)).as(name).expr());
+      columns.add(
+          (NamedExpression) ThisSpark.expression((same ? value : value.cast(stored)).as(name)));
     }
     fixed.forEach(
         (key, text) ->
             columns.add(
                 (NamedExpression)
-                    new Column(keys.literal(key, keys.parse(key, text)))
-                        .as(keys.names().get(key))
-                        .expr()));
+                    ThisSpark.expression(
+                        ThisSpark.column(keys.literal(key, keys.parse(key, text)))
+                            .as(keys.names().get(key)))));
     return new Project(Scala.seq(columns), cast);
   }
 

@@ -4,6 +4,7 @@ import dev.calve.extension.partitions.Commit;
 import dev.calve.extension.table.ConvertedTable;
 import dev.calve.extension.table.KeysLastTable;
 import dev.calve.extension.table.Scala;
+import dev.calve.extension.version.ThisSpark;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,6 @@ import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.execution.command.CreateTableLikeCommand;
 import org.apache.spark.sql.internal.SQLConf;
-import scala.Option;
 
 /** The statements that change, copy or drop a table's definition. */
 record TableCommands(ConvertedTable table) {
@@ -43,7 +43,7 @@ record TableCommands(ConvertedTable table) {
                 column.path().isEmpty()
                     && column.position().isEmpty()
                     && column.nullable()
-                    && column.getV2Default() == null);
+                    && !ThisSpark.hasDefault(column));
   }
 
   /** Hive adds columns before its partition keys. */
@@ -68,11 +68,7 @@ record TableCommands(ConvertedTable table) {
           .commit();
       transaction.commitTransaction();
     }
-    table
-        .spark()
-        .sharedState()
-        .cacheManager()
-        .uncacheQuery(table.spark(), table.relation(), true, false);
+    ThisSpark.uncache(table.spark(), table.relation());
   }
 
   private static UpdateSchema adding(UpdateSchema update, List<QualifiedColType> columns) {
@@ -132,29 +128,14 @@ record TableCommands(ConvertedTable table) {
                 Scala.map(like.properties()));
     boolean storedAs = format.inputFormat().isDefined();
     copy =
-        copy.copy(
+        ThisSpark.table(
             copy.identifier(),
-            copy.tableType(),
             storedAs ? format : copy.storage(),
             copy.schema(),
-            like.provider().isDefined()
-                ? like.provider()
-                : storedAs ? Option.apply("hive") : copy.provider(),
-            copy.partitionColumnNames(),
-            copy.bucketSpec(),
-            copy.owner(),
-            copy.createTime(),
-            copy.lastAccessTime(),
-            copy.createVersion(),
-            copy.properties(),
-            copy.stats(),
-            copy.viewText(),
-            copy.comment(),
-            copy.unsupportedFeatures(),
+            Scala.optional(like.provider()).orElse(storedAs ? "hive" : copy.provider().get()),
+            table.keys().names(),
             copy.tracksPartitionsInCatalog(),
-            copy.schemaPreservesCase(),
-            copy.ignoredProperties(),
-            copy.viewOriginalText());
+            copy.properties());
     table.spark().sessionState().catalog().createTable(copy, like.ifNotExists(), true);
   }
 
@@ -176,11 +157,7 @@ record TableCommands(ConvertedTable table) {
     Path records = new Path(table.records());
     Path dropped = new Path(table.recordFolder(), "dropped/" + table.cutover().id());
     Path folder = new Path(table.hive().folder());
-    table
-        .spark()
-        .sharedState()
-        .cacheManager()
-        .uncacheQuery(table.spark(), table.relation(), true, false);
+    ThisSpark.uncache(table.spark(), table.relation());
     ((TableCatalog) table.catalog()).dropTable(table.identifier());
     // Until the record has moved, calve sync can undo the drop, for which it needs the files.
     table.move(records, new Path(dropped, "records"));

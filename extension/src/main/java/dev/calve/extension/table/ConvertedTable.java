@@ -2,6 +2,7 @@ package dev.calve.extension.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.calve.extension.version.ThisSpark;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Comparator;
@@ -33,8 +34,6 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.util.CaseInsensitiveStringMap;
-import scala.Option;
 
 /**
  * An Iceberg table that calve converted, for the length of one statement.
@@ -58,7 +57,7 @@ public record ConvertedTable(
   public static boolean is(org.apache.spark.sql.connector.catalog.Table table) {
     return table instanceof SparkTable iceberg
         && iceberg.branch() == null
-        && iceberg.snapshotId() == null
+        && !ThisSpark.travels(iceberg)
         && iceberg.table() instanceof BaseTable base
         && base.properties().containsKey(RECORD)
         && base.properties().containsKey(CUTOVER);
@@ -155,15 +154,7 @@ public record ConvertedTable(
   }
 
   public DataSourceV2Relation relation() {
-    return relation(sparkTable, Map.of());
-  }
-
-  DataSourceV2Relation relation(SparkTable table, Map<String, String> options) {
-    return DataSourceV2Relation.create(
-        table,
-        Option.apply(catalog),
-        Option.apply(identifier),
-        new CaseInsensitiveStringMap(options));
+    return ThisSpark.relation(sparkTable, catalog, identifier);
   }
 
   /** All columns as Hive orders them, with Hive's types where they have not changed since. */

@@ -1,5 +1,6 @@
 package dev.calve.extension.table;
 
+import dev.calve.extension.version.ThisSpark;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Proxy;
@@ -31,8 +32,6 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.spark.ScanTaskSetManager;
-import org.apache.iceberg.spark.SparkReadOptions;
-import org.apache.iceberg.spark.source.SparkTable;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.Column;
@@ -78,7 +77,8 @@ public record DataFiles(ConvertedTable table) {
   /** Writes rows that have the table's column names, in the table's present layout. */
   public List<DataFile> write(LogicalPlan rows) {
     Uncommitted target = new Uncommitted(table.iceberg());
-    DataSourceV2Relation relation = table.relation(new SparkTable(target, false), Map.of());
+    DataSourceV2Relation relation =
+        ThisSpark.relation(ThisSpark.sparkTable(target), table.catalog(), table.identifier());
     table
         .spark()
         .sessionState()
@@ -108,7 +108,7 @@ public record DataFiles(ConvertedTable table) {
   public List<DataFile> restore(TableMetadata commit, long snapshot, Selection selection) {
     return query(
         plan(scan(commit).useSnapshot(snapshot), selection),
-        rows -> write(rows.where(selection.column()).logicalPlan()));
+        rows -> write(rows.where(selection.column()).queryExecution().analyzed()));
   }
 
   private TableScan scan(TableMetadata commit) {
@@ -138,12 +138,7 @@ public record DataFiles(ConvertedTable table) {
     String id = UUID.randomUUID().toString();
     ScanTaskSetManager.get().stageTasks(table.iceberg(), id, tasks);
     try {
-      return query.apply(
-          Dataset.ofRows(
-              table.spark(),
-              table.relation(
-                  new SparkTable(table.iceberg(), false),
-                  Map.of(SparkReadOptions.SCAN_TASK_SET_ID, id))));
+      return query.apply(ThisSpark.rows(table.spark(), ThisSpark.staged(table.iceberg(), id)));
     } finally {
       ScanTaskSetManager.get().removeTasks(table.iceberg(), id);
     }

@@ -1,5 +1,6 @@
 package dev.calve.extension.table;
 
+import dev.calve.extension.version.ThisSpark;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +10,6 @@ import java.util.function.Function;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
-import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import scala.Option;
@@ -81,9 +81,8 @@ public record HiveDefinition(
       Map<String, String> tableProperties) {
     Function<String, Option<String>> hives =
         className -> Option.apply(className.isEmpty() || provider().isPresent() ? null : className);
-    return new CatalogTable(
+    return ThisSpark.table(
         name,
-        folder.isEmpty() ? CatalogTableType.MANAGED() : CatalogTableType.EXTERNAL(),
         new CatalogStorageFormat(
             folder,
             hives.apply(layout.inputFormat()),
@@ -92,21 +91,9 @@ public record HiveDefinition(
             false,
             Scala.immutable(options())),
         schema,
-        Option.apply(provider().orElse("hive")),
-        Scala.seq(keys),
-        Option.empty(),
-        "",
-        System.currentTimeMillis(),
-        -1,
-        "",
-        Scala.immutable(tableProperties),
-        Option.empty(),
-        Option.empty(),
-        Option.empty(),
-        Scala.seq(List.of()),
+        provider().orElse("hive"),
+        keys,
         !keys.isEmpty(),
-        true,
-        Scala.immutable(Map.of()),
-        Option.empty());
+        Scala.immutable(tableProperties));
   }
 }

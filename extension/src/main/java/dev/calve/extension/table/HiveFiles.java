@@ -1,5 +1,6 @@
 package dev.calve.extension.table;
 
+import dev.calve.extension.version.ThisSpark;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,9 +68,13 @@ public record HiveFiles(ConvertedTable table) {
     Keys keys = table.keys();
     for (int key = 0; key < keys.size(); key++) {
       columns.add(
-          new Column(keys.literal(key, batch.partition().get(key))).as(keys.names().get(key)));
+          ThisSpark.column(keys.literal(key, batch.partition().get(key)))
+              .as(keys.names().get(key)));
     }
-    return read(batch.files(), schema).select(columns.toArray(Column[]::new)).logicalPlan();
+    return read(batch.files(), schema)
+        .select(columns.toArray(Column[]::new))
+        .queryExecution()
+        .analyzed();
   }
 
   private Dataset<Row> read(List<String> files, StructType schema) {
@@ -103,7 +108,7 @@ public record HiveFiles(ConvertedTable table) {
                     schema,
                     List.of(),
                     hive.properties()))
-        .map(definition -> Dataset.ofRows(table.spark(), DDLUtils.readHiveTable(definition)))
+        .map(definition -> ThisSpark.rows(table.spark(), DDLUtils.readHiveTable(definition)))
         .reduce(Dataset::union)
         .orElseThrow();
   }
@@ -135,7 +140,7 @@ public record HiveFiles(ConvertedTable table) {
     }
     DataType stored = table.sparkTable().schema().apply(column.name()).dataType();
     String zone = Objects.requireNonNullElse(table.cutover().options().sourceZone(), "UTC");
-    return new Column(cast(value, stored, zone)).as(column.name());
+    return ThisSpark.column(cast(value, stored, zone)).as(column.name());
   }
 
   private static Expression cast(Expression value, DataType type, String zone) {

@@ -1,5 +1,6 @@
 package dev.calve.extension.table;
 
+import dev.calve.extension.version.ThisSpark;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -116,7 +117,7 @@ public record Keys(List<Types.NestedField> fields) {
   }
 
   public Column column(int key) {
-    return new Column(UnresolvedAttribute.quoted(fields.get(key).name()));
+    return ThisSpark.column(UnresolvedAttribute.quoted(fields.get(key).name()));
   }
 
   /** The values in a row that has just the keys. */

@@ -1,5 +1,6 @@
 package dev.calve.extension.table;
 
+import dev.calve.extension.version.ThisSpark;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -7,7 +8,6 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.spark.SparkSchemaUtil;
-import org.apache.iceberg.spark.source.SparkTable;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -17,14 +17,14 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  * A converted table as Spark's queries see it. Where a metastore refused to put added columns
  * before the partition keys, it shows them there all the same.
  */
-public final class KeysLastTable extends SparkTable {
+public final class KeysLastTable extends ThisSpark.CurrentTable {
   /** The table property that has the field ids of the columns to show last. */
   public static final String PROPERTY = "calve.keys-last";
 
   private final StructType schema;
 
   public KeysLastTable(Table table) {
-    super(table, true);
+    super(table);
     List<String> last = List.of(table.properties().getOrDefault(PROPERTY, "").split(",", -1));
     Schema icebergs = table.schema();
     schema =

@@ -15,7 +15,8 @@ public final class Scala {
     return JavaConverters.seqAsJavaList(seq);
   }
 
-  public static <T> Seq<T> seq(List<T> list) {
+  /** A list is the Seq of both Scala 2.12 and 2.13. */
+  public static <T> scala.collection.immutable.List<T> seq(List<T> list) {
     return JavaConverters.asScalaBuffer(list).toList();
   }
 

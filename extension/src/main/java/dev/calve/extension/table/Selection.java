@@ -1,5 +1,6 @@
 package dev.calve.extension.table;
 
+import dev.calve.extension.version.ThisSpark;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -69,7 +70,7 @@ public record Selection(Keys keys, List<Integer> positions, Set<List<@Nullable O
                 keys.column(key)
                     .isin(
                         values.stream()
-                            .map(value -> new Column(keys.literal(key, value)))
+                            .map(value -> ThisSpark.column(keys.literal(key, value)))
                             .toArray()))
         .eqNullSafe(true);
   }

@@ -68,6 +68,7 @@ record Builder(
     while (bins.hasNext()) {
       entries.add(bins.next());
     }
+    ByteCopies.make(conversion.storage(), entries.copies);
     List<DataFile> files =
         entries.files.stream()
             .flatMap(file -> safeguards.entries(file, conversion.target().spec()).stream())

@@ -72,10 +72,7 @@ final class Choices {
         new IcebergReader(
             table.environment(), table.target().schema(), table.target().spec(), mapping);
     List<Inspected> samples =
-        Stream.concat(
-                survey.referenced.values().stream()
-                    .filter(kind -> !demoted.containsKey(kind.sample().shapeId())),
-                survey.rewritten.values().stream())
+        Stream.concat(referenced(), survey.rewritten.values().stream())
             .map(Survey.Kind::sample)
             .toList();
     Execution.Counter done = execution.step("trying a file of each shape", samples.size());
@@ -124,6 +121,12 @@ final class Choices {
     int before = demoted.size();
     shapes.forEach(demoted::putIfAbsent);
     return demoted.size() > before;
+  }
+
+  /** The files that Iceberg gets as they are. */
+  Stream<Survey.Kind> referenced() {
+    return survey.referenced.values().stream()
+        .filter(kind -> !demoted.containsKey(kind.sample().shapeId()));
   }
 
   Set<String> demoted() {

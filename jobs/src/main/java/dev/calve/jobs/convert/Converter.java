@@ -14,7 +14,7 @@ import dev.calve.core.status.Evidence;
 import dev.calve.core.status.Plan;
 import dev.calve.core.status.Plan.Strategy;
 import dev.calve.jobs.inspect.NameMappings;
-import dev.calve.jobs.inspect.TrinoLimits;
+import dev.calve.jobs.inspect.ReaderLimits;
 import dev.calve.jobs.problem.FileRejectedException;
 import dev.calve.jobs.problem.ProblemCounts;
 import dev.calve.jobs.rewrite.FileRewriter;
@@ -292,14 +292,16 @@ public final class Converter {
     Instant lastWrite =
         survey.listing.files() == 0 ? null : Instant.ofEpochMilli(survey.lastWriteMillis);
     Optional.ofNullable(lastWrite).flatMap(FileFindings::recentWrites).ifPresent(findings::add);
-    TrinoLimits.warning(conversion, survey.referenced.values().stream().map(Survey.Kind::sample))
-        .ifPresent(findings::add);
+    findings.addAll(
+        ReaderLimits.findings(conversion, choices.referenced().map(Survey.Kind::sample).toList()));
     List<Finding> accepted = Finding.accepting(findings, options.accept());
 
     List<ProblemCounts.Group> rewritten =
-        all.groups().entrySet().stream()
-            .filter(e -> FileFindings.fixedByRewrite(e.getKey()))
-            .map(Map.Entry::getValue)
+        Stream.concat(
+                all.groups().entrySet().stream()
+                    .filter(e -> FileFindings.fixedByRewrite(e.getKey()))
+                    .map(Map.Entry::getValue),
+                choices.referenced().filter(kind -> options.rewriteAll()).map(Survey.Kind::files))
             .toList();
     boolean hopeless =
         accepted.stream()

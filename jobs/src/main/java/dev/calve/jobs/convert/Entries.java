@@ -19,16 +19,20 @@ import dev.calve.jobs.shape.Shape;
 import dev.calve.jobs.source.ConversionContext;
 import dev.calve.jobs.source.FileRange;
 import dev.calve.storage.source.InventoryEntry;
+import dev.calve.storage.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.StructLike;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 final class Entries {
   final List<InventoryEntry> inventory = new ArrayList<>();
   final List<DataFile> files = new ArrayList<>();
+  final List<ByteCopies.Copy> copies = new ArrayList<>();
   final ProblemCounts problems = new ProblemCounts();
 
   /** The ids of the columns that hold a value in some rewritten file. */
@@ -68,6 +73,9 @@ final class Entries {
           note(file, 0, null);
         } else if (file.problem() == null && !builder.demoted().contains(file.shapeId())) {
           DataFile referenced = file.dataFile(conversion.target().spec(), partition(file));
+          if (conversion.options().rewriteAll()) {
+            referenced = byteCopy(file.file(), referenced);
+          }
           files.add(referenced);
           note(file, referenced.recordCount(), referenced);
         } else {
@@ -79,6 +87,18 @@ final class Entries {
       sources.sort(Comparator.comparing(Inspected::file, InventoryEntry.MERGED_ORDER));
       rewrite(sources);
     }
+  }
+
+  /** The same data file in the table's own folder. Its bytes are copied later. */
+  private DataFile byteCopy(SourceFile source, DataFile file) {
+    String copy =
+        builder.output().dataFolder()
+            + "/"
+            + UUID.randomUUID()
+            + InventoryEntry.BYTE_COPY
+            + file.format().name().toLowerCase(Locale.ROOT);
+    copies.add(new ByteCopies.Copy(source, copy));
+    return DataFiles.builder(conversion.target().spec()).copy(file).withPath(copy).build();
   }
 
   private Inspected inspectedAgain(InventoryEntry entry) {

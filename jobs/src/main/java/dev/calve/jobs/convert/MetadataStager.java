@@ -2,6 +2,8 @@ package dev.calve.jobs.convert;
 
 import dev.calve.core.job.ConvertJob;
 import dev.calve.core.job.StagedMetadata;
+import dev.calve.core.settings.CalveSettings;
+import dev.calve.jobs.inspect.ReaderLimits;
 import dev.calve.jobs.schema.TargetSchema;
 import dev.calve.jobs.source.ConversionContext;
 import dev.calve.storage.InMemoryOperations;
@@ -44,6 +46,9 @@ final class MetadataStager {
     TargetSchema target = conversion.target();
     Map<String, String> properties = new HashMap<>(defaults);
     properties.putAll(output.properties());
+    if (ReaderLimits.readBy(conversion, CalveSettings.Reader.SNOWFLAKE)) {
+      properties.put(TableProperties.DEFAULT_FILE_FORMAT, "parquet");
+    }
     properties.put(TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(mapping));
     TableMetadata start;
     if (base == null) {

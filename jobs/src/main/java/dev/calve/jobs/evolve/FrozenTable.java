@@ -1,6 +1,7 @@
 package dev.calve.jobs.evolve;
 
 import dev.calve.jobs.runtime.WorkerEnvironment;
+import dev.calve.jobs.version.ThisSpark;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.StaticTableOperations;
@@ -8,7 +9,6 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.spark.source.SparkTable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -21,9 +21,9 @@ public final class FrozenTable {
 
   /** Its rows, as Spark's catalog would hand them over. */
   public static Dataset<Row> rows(SparkSession spark, Table table) {
-    return Dataset.ofRows(
+    return ThisSpark.rows(
         spark,
-        DataSourceV2Relation.create(new SparkTable(table, false), Option.empty(), Option.empty()));
+        DataSourceV2Relation.create(ThisSpark.sparkTable(table), Option.empty(), Option.empty()));
   }
 
   public static Table open(WorkerEnvironment environment, String metadataFile) {

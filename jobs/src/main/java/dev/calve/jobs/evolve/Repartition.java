@@ -9,6 +9,7 @@ import dev.calve.core.CalveException;
 import dev.calve.core.job.RewriteJob;
 import dev.calve.jobs.rewrite.NanBounds;
 import dev.calve.jobs.runtime.JobContext;
+import dev.calve.jobs.version.ThisSpark;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -63,8 +64,8 @@ public final class Repartition {
     scans
         .read(source, Map.of())
         .write()
-        .format("iceberg")
-        .option(SparkWriteOptions.REWRITTEN_FILE_SCAN_TASK_SET_ID, source)
+        .format(StagedScans.FORMAT)
+        .options(ThisSpark.stagedWrite(source))
         .option(
             SparkWriteOptions.DISTRIBUTION_MODE, table.sortOrder().isSorted() ? "range" : "hash")
         // A file open for each of a task's partitions can exhaust the heap. Sorting spills instead.

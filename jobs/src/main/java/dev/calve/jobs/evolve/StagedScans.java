@@ -1,5 +1,6 @@
 package dev.calve.jobs.evolve;
 
+import dev.calve.jobs.version.ThisSpark;
 import dev.calve.storage.LiveFiles;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,8 +11,8 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.spark.FileRewriteCoordinator;
 import org.apache.iceberg.spark.ScanTaskSetManager;
-import org.apache.iceberg.spark.SparkReadOptions;
 import org.apache.iceberg.spark.SparkTableCache;
+import org.apache.iceberg.spark.source.IcebergSource;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -21,6 +22,9 @@ import org.apache.spark.sql.SparkSession;
  * compaction does.
  */
 public final class StagedScans implements AutoCloseable {
+  /** The short name would be ambiguous on a cluster that has an Iceberg of its own. */
+  static final String FORMAT = IcebergSource.class.getName();
+
   private final SparkSession spark;
   private final Table table;
   private final List<String> staged = new ArrayList<>();
@@ -53,12 +57,7 @@ public final class StagedScans implements AutoCloseable {
   }
 
   public Dataset<Row> read(String id, Map<String, String> options) {
-    return spark
-        .read()
-        .format("iceberg")
-        .options(options)
-        .option(SparkReadOptions.SCAN_TASK_SET_ID, id)
-        .load(id);
+    return spark.read().format(FORMAT).options(options).options(ThisSpark.stagedRead(id)).load(id);
   }
 
   @Override

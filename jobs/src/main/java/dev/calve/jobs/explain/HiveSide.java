@@ -11,11 +11,11 @@ import dev.calve.core.table.Layout;
 import dev.calve.core.table.Partition;
 import dev.calve.jobs.runtime.WorkerEnvironment;
 import dev.calve.jobs.source.SparkFormat;
+import dev.calve.jobs.version.ThisSpark;
 import dev.calve.storage.source.FileSelector;
 import dev.calve.storage.source.PartitionPages;
 import dev.calve.storage.source.SourceFile;
 import java.net.URI;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -33,13 +33,11 @@ import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
-import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
 import org.apache.spark.sql.catalyst.catalog.CatalogUtils;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.hive.HiveSessionStateBuilder;
 import org.apache.spark.sql.hive.execution.HiveTableScanExec;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
@@ -84,9 +82,7 @@ final class HiveSide implements Explain.Side, AutoCloseable {
         .experimental()
         .extraStrategies_$eq(
             seq(
-                seqAsJavaList(
-                        new HiveSessionStateBuilder(spark, Option.empty()).planner().strategies())
-                    .stream()
+                seqAsJavaList(ThisSpark.hivePlanner(spark).strategies()).stream()
                     .filter(s -> s.getClass().getName().contains("HiveTableScans"))
                     .toList()));
   }
@@ -99,31 +95,18 @@ final class HiveSide implements Explain.Side, AutoCloseable {
           case ORC -> "orc";
           default -> Objects.requireNonNullElse(source.provider(), "hive");
         };
-    return new CatalogTable(
+    return ThisSpark.table(
         new TableIdentifier(name, Option.apply(DATABASE), Option.apply("spark_catalog")),
-        CatalogTableType.EXTERNAL(),
         storage(source.location(), source.table().layout()),
         (StructType)
             SparkFormat.type(
                 HiveType.struct(
                     Stream.concat(source.columns().stream(), source.partitionColumns().stream())
                         .toList())),
-        Option.apply(provider),
-        seq(keys),
-        Option.empty(),
-        "",
-        0,
-        0,
-        spark.version(),
-        map(Map.of()),
-        Option.empty(),
-        Option.empty(),
-        Option.empty(),
-        seq(List.of()),
+        provider,
+        keys,
         !source.discoversPartitions(),
-        true,
-        map(Map.of()),
-        Option.empty());
+        map(Map.of()));
   }
 
   private CatalogTablePartition partition(List<String> keys, Partition partition, String location) {
@@ -175,9 +158,7 @@ final class HiveSide implements Explain.Side, AutoCloseable {
         Stream.concat(texts(scan.partitionFilters()), texts(scan.pushedDownFilters())).toList(),
         seqAsJavaList(scan.output()).stream().map(Attribute::name).toList(),
         scan.supportsColumnar(),
-        Arrays.stream(scan.selectedPartitions())
-            .filter(partition -> !partition.files().isEmpty())
-            .count(),
+        ThisSpark.partitionsWithFiles(scan),
         files,
         scan.metrics().apply("filesSize").value());
   }
@@ -210,12 +191,17 @@ final class HiveSide implements Explain.Side, AutoCloseable {
         .map(filter -> filter.toString().replaceAll("(?<=\\w)#\\d+L?", ""));
   }
 
-  private static <T> Seq<T> seq(List<T> list) {
+  private static <T> scala.collection.immutable.List<T> seq(List<T> list) {
     return asScalaBuffer(list).toList();
   }
 
   private static scala.collection.immutable.Map<String, String> map(Map<String, String> map) {
-    return scala.collection.JavaConverters.mapAsScalaMap(map).toMap(scala.Predef.$conforms());
+    scala.collection.immutable.Map<String, String> copy =
+        scala.collection.immutable.Map$.MODULE$.empty();
+    for (Map.Entry<String, String> entry : map.entrySet()) {
+      copy = copy.updated(entry.getKey(), entry.getValue());
+    }
+    return copy;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.calve.jobs.explain;
 import dev.calve.core.CalveException;
 import dev.calve.core.evolve.ColumnPath;
 import dev.calve.core.explain.Query;
+import dev.calve.jobs.version.ThisSpark;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.Column;
@@ -42,7 +43,7 @@ record SafeQuery(List<Column> columns, @Nullable Column predicate) {
         query.select().stream()
             .map(
                 name ->
-                    new Column(
+                    ThisSpark.column(
                         new UnresolvedAttribute(
                             JavaConverters.asScalaBuffer(ColumnPath.parse(name).names()).toList())))
             .toList();
@@ -53,7 +54,7 @@ record SafeQuery(List<Column> columns, @Nullable Column predicate) {
     try {
       Expression predicate = spark.sessionState().sqlParser().parseExpression(where);
       check(predicate);
-      return new SafeQuery(columns, new Column(predicate));
+      return new SafeQuery(columns, ThisSpark.column(predicate));
     } catch (ParseException e) {
       throw new Mistake("The predicate is not one SQL expression: " + firstLine(e));
     }

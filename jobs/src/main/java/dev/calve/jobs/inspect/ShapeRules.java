@@ -73,9 +73,7 @@ final class ShapeRules {
                     Code.COLUMN_DEFAULT,
                     "it lacks column %s, for which Spark shows a default value".formatted(column)));
     row.found().forEach(rules::check);
-    if (TrinoLimits.apply(conversion)) {
-      TrinoLimits.cause(shape, row).ifPresent(cause -> rules.note(Code.TIMESTAMP_UNIT, cause));
-    }
+    ReaderLimits.problem(conversion, shape, row).ifPresent(rules.found::add);
     return rules.found;
   }
 

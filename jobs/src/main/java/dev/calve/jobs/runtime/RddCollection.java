@@ -5,6 +5,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.iceberg.relocated.com.google.common.collect.Iterators;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.Partitioner;
 import org.apache.spark.RangePartitioner;
@@ -15,8 +16,6 @@ import org.apache.spark.api.java.function.Function;
 import org.apache.spark.api.java.function.Function2;
 import org.apache.spark.storage.StorageLevel;
 import scala.Tuple2;
-import scala.collection.JavaConverters;
-import scala.collection.Seq;
 import scala.math.Ordering;
 import scala.reflect.ClassTag;
 
@@ -96,16 +95,13 @@ public record RddCollection<T>(JavaRDD<T> rdd, Runnable release) implements Para
 
   @Override
   public ParallelCollection<T> cached() {
-    JavaRDD<Seq<T>> batches =
+    JavaRDD<List<T>> batches =
         rdd.mapPartitions(RddCollection::batches).persist(StorageLevel.MEMORY_AND_DISK());
-    return new RddCollection<>(
-        batches.flatMap(batch -> JavaConverters.asJavaIterator(batch.iterator())),
-        () -> batches.unpersist(false));
+    return new RddCollection<>(batches.flatMap(List::iterator), () -> batches.unpersist(false));
   }
 
-  private static <T> Iterator<Seq<T>> batches(Iterator<T> items) {
-    return JavaConverters.asJavaIterator(
-        JavaConverters.asScalaIterator(items).<T>grouped(CACHED_TOGETHER));
+  private static <T> Iterator<List<T>> batches(Iterator<T> items) {
+    return Iterators.partition(items, CACHED_TOGETHER);
   }
 
   @Override

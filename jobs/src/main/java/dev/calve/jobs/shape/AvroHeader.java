@@ -4,6 +4,7 @@ import dev.calve.core.request.Calendar;
 import dev.calve.core.schema.SourceFormat;
 import dev.calve.jobs.shape.Stored.Kind;
 import dev.calve.jobs.shape.Stored.Trait;
+import dev.calve.jobs.version.ThisSpark;
 import dev.calve.storage.Storage;
 import dev.calve.storage.source.SourceFile;
 import java.io.IOException;
@@ -52,8 +53,7 @@ final class AvroHeader {
         }
       }
       Schema schema =
-          new Schema.Parser()
-              .setValidate(false)
+          ThisSpark.lenientAvroParser()
               .setValidateDefaults(false)
               .parse(keys.getOrDefault(DataFileConstants.SCHEMA, ""));
       // Hive 2's SerDe, which Spark uses, reads every date as Julian, whatever Hive 3 noted.

@@ -138,6 +138,8 @@ public final class OrcFooter {
                   physical,
                   type.getChildren().size(),
                   (field, tag) -> stored(field, type.getChildren().get(tag)));
+          // Later versions of ORC know types that Hive does not.
+          default -> throw new IllegalArgumentException("it has the ORC type " + physical);
         };
     String id = type.getAttributeValue("iceberg.id");
     return id == null ? stored : stored.withId(Integer.valueOf(id));

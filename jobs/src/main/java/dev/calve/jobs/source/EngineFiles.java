@@ -105,7 +105,7 @@ public final class EngineFiles {
     // Below the threshold that this gives, Spark lists in the calling thread and needs no context.
     return JavaConverters.seqAsJavaList(
             HadoopFSUtils.parallelListLeafFiles(
-                null, roots, conf, null, true, true, Integer.MAX_VALUE, 1))
+                null, roots.toList(), conf, null, true, true, Integer.MAX_VALUE, 1))
         .stream()
         .flatMap(
             listed ->

@@ -1,6 +1,5 @@
 package dev.calve.jobs.source;
 
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.calve.core.request.Calendar;
@@ -10,6 +9,7 @@ import dev.calve.jobs.shape.Timekeeping;
 import dev.calve.storage.source.AcidRows;
 import dev.calve.storage.source.SourceFile;
 import java.io.IOException;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -67,14 +67,19 @@ final class HiveMerger implements SourceRows {
             .map(Path::getParent)
             .distinct()
             .toArray(Path[]::new);
-    Set<Long> uncommitted = Stream.concat(acid.skipped().stream(), acid.deletes().stream().flatMap(part -> part.skipped().stream())).collect(Collectors.toSet());
+    Set<Long> uncommitted =
+        Stream.concat(
+                acid.skipped().stream(),
+                acid.deletes().stream().flatMap(part -> part.skipped().stream()))
+            .collect(Collectors.toSet());
     // Two of Spark's jars have this class, with different constructors.
-    ValidReadTxnList committed = new ValidReadTxnList() {
-      @Override
-      public boolean isTxnValid(long writeId) {
-        return !uncommitted.contains(writeId);
-      }
-    };
+    ValidReadTxnList committed =
+        new ValidReadTxnList() {
+          @Override
+          public boolean isTxnValid(long writeId) {
+            return !uncommitted.contains(writeId);
+          }
+        };
     events =
         new OrcInputFormat()
             .getRawReader(

@@ -18,11 +18,17 @@ final class RowIds implements Closeable {
 
   /** The columns, in the order in which every such file has them. */
   enum Column {
-    OPERATION,
-    ORIGINAL_WRITE,
-    BUCKET,
-    ROW,
-    CURRENT_WRITE
+    OPERATION(0),
+    ORIGINAL_WRITE(1),
+    BUCKET(2),
+    ROW(3),
+    CURRENT_WRITE(4);
+
+    private final int position;
+
+    Column(int position) {
+      this.position = position;
+    }
   }
 
   private final Reader file;
@@ -48,15 +54,15 @@ final class RowIds implements Closeable {
   }
 
   long get(Column column) {
-    LongColumnVector vector = (LongColumnVector) batch.cols[column.ordinal()];
+    LongColumnVector vector = (LongColumnVector) batch.cols[column.position];
     return vector.vector[vector.isRepeating ? 0 : position];
   }
 
   /** Whether the file's statistics allow a value in a column. */
   LongPredicate mayHold(Column column) {
     ColumnStatistics[] all = file.getStatistics();
-    if (all.length > column.ordinal() + 1
-        && all[column.ordinal() + 1] instanceof IntegerColumnStatistics numbers
+    if (all.length > column.position + 1
+        && all[column.position + 1] instanceof IntegerColumnStatistics numbers
         && numbers.getNumberOfValues() == file.getNumberOfRows()
         && numbers.getMinimum() <= numbers.getMaximum()) {
       return value -> numbers.getMinimum() <= value && value <= numbers.getMaximum();

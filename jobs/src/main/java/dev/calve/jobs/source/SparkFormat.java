@@ -69,7 +69,7 @@ public record SparkFormat(Function1<PartitionedFile, scala.collection.Iterator<I
                     schema,
                     new StructType(),
                     schema,
-                    JavaConverters.asScalaBuffer(new ArrayList<Filter>()),
+                    JavaConverters.asScalaBuffer(new ArrayList<Filter>()).toList(),
                     options(source, zone),
                     hadoop))
         .map(SparkFormat::new)

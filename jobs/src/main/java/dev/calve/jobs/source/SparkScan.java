@@ -6,6 +6,7 @@ import dev.calve.core.schema.Source;
 import dev.calve.core.table.HiveTable;
 import dev.calve.jobs.runtime.StorageFileSystem;
 import dev.calve.jobs.shape.Shape;
+import dev.calve.jobs.version.ThisSpark;
 import dev.calve.storage.source.SourceFile;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -34,7 +35,6 @@ import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.TypeDescription;
-import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetInputFormat;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.spark.memory.MemoryMode;
@@ -46,7 +46,6 @@ import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec;
 import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.datasources.orc.OrcColumnarBatchReader;
 import org.apache.spark.sql.execution.datasources.orc.OrcUtils;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFooterReader;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 import org.apache.spark.sql.hive.HadoopTableReader;
@@ -54,7 +53,6 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
-import scala.Option;
 import scala.Tuple2;
 import scala.collection.JavaConverters;
 
@@ -83,8 +81,7 @@ final class SparkScan {
     conf.setBoolean("spark.sql.legacy.parquet.nanosAsLong", false);
     Path path = new Path(file.location());
     FileStatus status = new FileStatus(file.size(), false, 1, 0, file.modifiedMillis(), path);
-    ParquetMetadata footer =
-        ParquetFooterReader.readFooter(conf, status, ParquetMetadataConverter.NO_FILTER);
+    ParquetMetadata footer = ThisSpark.footer(conf, status);
     Map<String, String> keys = footer.getFileMetaData().getKeyValueMetaData();
     RebaseSpec dates =
         DataSourceUtils.datetimeRebaseSpec(
@@ -109,10 +106,11 @@ final class SparkScan {
     return batches(
         reader,
         () -> {
-          reader.initialize(
+          ThisSpark.initialize(
+              reader,
               new org.apache.hadoop.mapred.FileSplit(path, 0, file.size(), NO_HOSTS),
               task(conf),
-              Option.apply(footer));
+              footer);
           reader.initBatch(new StructType(), InternalRow.empty());
           reader.enableReturningBatches();
         });
@@ -195,7 +193,7 @@ final class SparkScan {
         HadoopTableReader.fillObject(
             JavaConverters.asScalaIterator(Stream.generate(current::get).iterator()),
             own,
-            JavaConverters.asScalaBuffer(columns),
+            JavaConverters.asScalaBuffer(columns).toList(),
             new GenericInternalRow(columns.size()),
             table);
     SerDeRecords<?, ?> records = SerDeRecords.open(job, source, FileRange.whole(file));

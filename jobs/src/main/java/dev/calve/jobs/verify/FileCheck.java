@@ -121,7 +121,7 @@ record FileCheck(
                   ? problem.cause()
                   : "in the %d files that are merged from this one on, %s"
                       .formatted(sources.size(), problem.cause()));
-      return problem.fixedByRewrite() && entry.target() != null && !entry.rewritten()
+      return problem.fixedByRewrite() && entry.sameBytes()
           ? new Outcome(0, 0, Compared.NOTHING, failed.faults(), Map.of(entry.shape(), problem))
           : failed;
     }
@@ -147,7 +147,7 @@ record FileCheck(
     FileProblem problem = now.problem();
     if (problem != null
         && (!problem.fixedByRewrite()
-            || (problem.code() == Code.WRONG_STATISTICS && !entry.rewritten()))) {
+            || (problem.code() == Code.WRONG_STATISTICS && entry.sameBytes()))) {
       throw problem.rejection();
     }
     for (FileProblem remark : now.remarks()) {
@@ -156,7 +156,7 @@ record FileCheck(
         throw remark.rejection();
       }
     }
-    return problem != null && !entry.rewritten();
+    return problem != null && entry.sameBytes();
   }
 
   private void requireEmpty(SourceFile source) {
@@ -209,7 +209,7 @@ record FileCheck(
       return Optional.of(
           "it has %d rows, but the manifest says %d".formatted(pair.rows(), file.rows()));
     }
-    if (!entry.rewritten() && file.bytes() != entry.file().size()) {
+    if (entry.sameBytes() && file.bytes() != entry.file().size()) {
       return Optional.of(
           "it has %d bytes, but the manifest says %d".formatted(entry.file().size(), file.bytes()));
     }

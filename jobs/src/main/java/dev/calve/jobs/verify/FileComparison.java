@@ -8,6 +8,7 @@ import dev.calve.jobs.shape.Shape;
 import dev.calve.jobs.source.CheckedRows;
 import dev.calve.jobs.source.ConversionContext;
 import dev.calve.jobs.source.EngineRows;
+import dev.calve.storage.source.InventoryEntry;
 import dev.calve.storage.source.SourceFile;
 import java.io.IOException;
 import java.io.Serializable;
@@ -182,7 +183,10 @@ public final class FileComparison {
             profiles.stream()
                 .flatMap(
                     profile ->
-                        profile.witnesses(!file.location().equals(source.location())).stream())
+                        profile
+                            .witnesses(
+                                !InventoryEntry.sameBytes(source.location(), file.location()))
+                            .stream())
                 .toList(),
             depth.filteredReads());
     if (miss.isPresent()) {

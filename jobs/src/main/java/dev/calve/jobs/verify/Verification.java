@@ -209,7 +209,7 @@ public final class Verification {
                     // A file without rows has a shape only where it has no footer to say so.
                     if (!entry.shape().isEmpty() && scope.covers(entry)) {
                       least.merge(
-                          entry.shape() + (entry.target() == null ? "empty" : entry.rewritten()),
+                          entry.shape() + (entry.target() == null ? "empty" : entry.sameBytes()),
                           List.of(
                               new Sample(
                                   entry.file().identity(),

@@ -2,6 +2,7 @@ package dev.calve.jobs.worker;
 
 import dev.calve.core.CalveException;
 import dev.calve.core.job.ConvertJob;
+import dev.calve.core.job.DoctorJob;
 import dev.calve.core.job.Envelope;
 import dev.calve.core.job.ExplainJob;
 import dev.calve.core.job.ListJob;
@@ -35,6 +36,7 @@ final class Handlers {
   private static final List<Handler<?, ?>> ALL =
       List.of(
           new Handler<>(ConvertJob.class, Converter::run),
+          new Handler<>(DoctorJob.class, SelfTest::run),
           new Handler<>(ListJob.class, Relisting::run),
           new Handler<>(RestoreJob.class, Restorer::run),
           new Handler<>(VerifyJob.class, Reverifier::run),

@@ -1,10 +1,14 @@
 package dev.calve.jobs.worker;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.job.Mailbox;
 import dev.calve.core.job.Retries;
+import dev.calve.core.job.SparkVersion;
+import dev.calve.core.settings.CalveSettings;
 import dev.calve.jobs.runtime.WorkerEnvironment;
+import dev.calve.jobs.version.ThisSpark;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.ZoneOffset;
@@ -13,6 +17,7 @@ import java.util.TimeZone;
 import java.util.TreeMap;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.package$;
 import scala.Tuple2;
 
 /**
@@ -26,12 +31,14 @@ public final class Worker {
       System.err.println("Usage: " + Worker.class.getName() + " MAILBOX");
       System.exit(2);
     }
+    requireOwnSpark();
     TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
     SparkConf sparkConf =
         new SparkConf()
             .setIfMissing("spark.app.name", "calve")
             // By default Java's serializer describes every class anew after 100 objects.
             .setIfMissing("spark.serializer.objectStreamReset", "2000")
+            .set("spark.sql.ansi.enabled", "false")
             .set("spark.sql.session.timeZone", "UTC");
     Map<String, String> conf = conf(sparkConf);
     conf.forEach(
@@ -81,5 +88,22 @@ public final class Worker {
             "calve-parent");
     watch.setDaemon(true);
     watch.start();
+  }
+
+  /** On another Spark a job would fail midway, with a message about some method. */
+  private static void requireOwnSpark() {
+    SparkVersion found =
+        SparkVersion.of(
+            package$.MODULE$.SPARK_VERSION(), scala.util.Properties.versionNumberString());
+    if (found != ThisSpark.VERSION) {
+      throw CalveException.usage(
+          "This is Spark %s, and the job jar is for Spark %s. Use %s, or set %s=%s."
+              .formatted(
+                  found,
+                  ThisSpark.VERSION,
+                  found.jar("calve-job"),
+                  CalveSettings.SPARK_VERSION,
+                  found));
+    }
   }
 }

@@ -49,23 +49,39 @@ public final class Kafka implements AutoCloseable {
   private @Nullable Child child;
   private int starts;
 
-  private Kafka(Path folder) {
+  private Kafka(Path folder, String more) {
     this.folder = Folders.create(folder);
     container =
-        Container.wanted()
+        more.isEmpty() && Container.wanted()
             ? new Container("apache/kafka:4.1.2", port, 9092, variables(), List.of())
             : null;
     if (container != null) {
       awaitStart(container);
       return;
     }
-    Folders.write(folder.resolve("server.properties"), SETTINGS.formatted(port, Ports.free()));
+    Folders.write(
+        folder.resolve("server.properties"), (SETTINGS + more).formatted(port, Ports.free()));
     child = launch(this.folder);
   }
 
   /** Starts a broker with its data and log in a folder, and waits until it is ready. */
   public static Kafka start(Path folder) {
-    return new Kafka(folder);
+    return new Kafka(folder, "");
+  }
+
+  /** One with a second listener, which needs TLS and the user calve with the password secret. */
+  public static Kafka secured(Path folder, int port, Path keyAndCertificate) {
+    return new Kafka(
+        folder,
+        """
+        listeners=PLAINTEXT://127.0.0.1:%%1$d,CONTROLLER://127.0.0.1:%%2$d,SASL_SSL://127.0.0.1:%d
+        sasl.enabled.mechanisms=PLAIN
+        listener.name.sasl_ssl.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_calve="secret";
+        ssl.keystore.type=PEM
+        ssl.keystore.location=%s
+        create.topic.policy.class.name=dev.calve.sandbox.servers.kafka.ServerlessLimits
+        """
+            .formatted(port, keyAndCertificate));
   }
 
   /** The image makes a setting of each variable. The broker reaches itself on a port of its own. */

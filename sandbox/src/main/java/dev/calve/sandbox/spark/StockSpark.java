@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** A warm Spark 3.5 with Hive support, in UTC. Safe for use by many threads. */
+/** A warm Spark with Hive support, in UTC. Safe for use by many threads. */
 public final class StockSpark implements AutoCloseable {
   private static final List<String> OPENED =
       List.of(
@@ -53,6 +53,7 @@ public final class StockSpark implements AutoCloseable {
     private final Map<String, String> settings = new TreeMap<>();
     private final List<Path> classPath = new ArrayList<>();
     private boolean iceberg = true;
+    private String server = "spark";
 
     private Builder(Path folder, Metastore metastore) {
       this.folder = Folders.create(folder);
@@ -65,6 +66,12 @@ public final class StockSpark implements AutoCloseable {
     /** An old client: Iceberg is not even on its class path. */
     public Builder withoutIceberg() {
       iceberg = false;
+      return this;
+    }
+
+    /** Spark 4.1 in place of 3.5. */
+    public Builder spark4() {
+      server = "spark4";
       return this;
     }
 
@@ -114,7 +121,7 @@ public final class StockSpark implements AutoCloseable {
             List.of("-Xmx2g", "-Djava.io.tmpdir=" + Folders.create(builder.folder.resolve("tmp"))));
     OPENED.forEach(name -> options.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
     DEFAULTS.lines().forEach(setting -> options.add("-D" + setting));
-    List<Path> classPath = Checkout.serverClassPath("spark");
+    List<Path> classPath = Checkout.serverClassPath(builder.server);
     if (builder.iceberg) {
       options.add(
           "-Dspark.sql.extensions=org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions");

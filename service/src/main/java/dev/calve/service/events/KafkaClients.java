@@ -74,16 +74,29 @@ public final class KafkaClients {
   }
 
   private void create(Admin admin, String name) throws InterruptedException {
-    NewTopic topic =
-        new NewTopic(name, Optional.empty(), Optional.empty())
-            .configs(Map.of("max.message.bytes", Integer.toString(LARGEST_RECORD)));
-    try {
-      admin.createTopics(List.of(topic)).all().get();
-    } catch (ExecutionException e) {
-      if (!(e.getCause() instanceof TopicExistsException)) {
-        LOG.warn("The topic {} is missing: {}", name, CalveException.describe(e));
+    String refusal = "";
+    // MSK Serverless allows half the size, and other brokers' policies only their own.
+    for (int bytes : new int[] {LARGEST_RECORD, LARGEST_RECORD / 2, 0}) {
+      try {
+        admin
+            .createTopics(
+                List.of(
+                    new NewTopic(name, Optional.empty(), Optional.empty())
+                        .configs(
+                            bytes == 0
+                                ? Map.of()
+                                : Map.of("max.message.bytes", Integer.toString(bytes)))))
+            .all()
+            .get();
+        return;
+      } catch (ExecutionException e) {
+        if (e.getCause() instanceof TopicExistsException) {
+          return;
+        }
+        refusal = CalveException.describe(e);
       }
     }
+    LOG.warn("The topic {} is missing: {}", name, refusal);
   }
 
   String group() {

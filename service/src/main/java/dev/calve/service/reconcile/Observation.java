@@ -83,7 +83,7 @@ public record Observation(
         rule.mode(),
         rule.window(),
         Arrays.asList(
-            o.allowRewrite(),
+            o.rewriteAll() ? "all" : o.allowRewrite(),
             o.verify(),
             new TreeSet<>(o.accept()),
             o.timestamps(),
@@ -118,6 +118,7 @@ public record Observation(
             || (request.action() == Action.MIGRATE && request.dryRun()))
         && asked.accept().equals(usual.accept())
         && asked.timestamps() == usual.timestamps()
+        && asked.rewriteAll() == usual.rewriteAll()
         && asked.calendar() == usual.calendar()
         && Objects.equals(asked.sourceZone(), usual.sourceZone())
         && Objects.equals(asked.root(), usual.root());

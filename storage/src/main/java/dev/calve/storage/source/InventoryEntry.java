@@ -17,6 +17,20 @@ public record InventoryEntry(
   public static final Comparator<SourceFile> MERGED_ORDER =
       Comparator.comparing(SourceFile::location);
 
+  /** Stands before the extension in the name of a copy that has the very bytes of its source. */
+  public static final String BYTE_COPY = "-bytes.";
+
+  /** Whether a data file is a source file itself, or has its bytes. */
+  public static boolean sameBytes(String source, String dataFile) {
+    return dataFile.equals(source)
+        || dataFile.startsWith(BYTE_COPY, dataFile.lastIndexOf('.') + 1 - BYTE_COPY.length());
+  }
+
+  public boolean sameBytes() {
+    return target != null && sameBytes(file.location(), target);
+  }
+
+  /** Whether its rows lie in a file of calve's, also one with the same bytes. */
   public boolean rewritten() {
     return target != null && !target.equals(file.location());
   }

@@ -33,7 +33,7 @@ public final class ClusterRunner implements JobRunner {
     Cluster cluster =
         switch (runner) {
           case SPARK_SUBMIT -> new SparkSubmit(settings, storage);
-          case KUBERNETES -> new SparkOperator(settings);
+          case KUBERNETES -> new SparkOperator(settings, storage);
           case EMR_SERVERLESS -> new EmrServerless(settings, storage);
           case LOCAL -> throw new IllegalArgumentException("The local runner has no cluster.");
         };

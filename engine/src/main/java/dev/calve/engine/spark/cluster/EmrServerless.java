@@ -2,6 +2,7 @@ package dev.calve.engine.spark.cluster;
 
 import dev.calve.core.CalveException;
 import dev.calve.core.job.Mailbox;
+import dev.calve.core.job.SparkVersion;
 import dev.calve.core.settings.CalveSettings;
 import dev.calve.engine.spark.Workload;
 import dev.calve.storage.AwsClients;
@@ -10,8 +11,12 @@ import dev.calve.storage.StorageSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.emrserverless.EmrServerlessClient;
@@ -40,7 +45,7 @@ final class EmrServerless implements Cluster {
   private final StagedJars jars;
   private final String application;
   private final String role;
-  private final String jar;
+
   private final String logs;
   private final EmrServerlessClient emr;
 
@@ -51,10 +56,9 @@ final class EmrServerless implements Cluster {
     jars = new StagedJars(settings, storage);
     application =
         settings.require(
-            CalveSettings.EMR_APPLICATION,
-            "the id of an EMR Serverless application with Spark 3.5");
+            CalveSettings.EMR_APPLICATION, "the id of an EMR Serverless  application for Spark");
     role = settings.require(CalveSettings.EMR_ROLE, "the ARN of the jobs' execution role");
-    jar = settings.jar();
+
     logs =
         asEmrWritesIt(settings.find(CalveSettings.EMR_LOGS).orElse(settings.folder() + "/logs"))
             .replaceFirst("/+$", "");
@@ -88,6 +92,10 @@ final class EmrServerless implements Cluster {
 
   private StartJobRunRequest request(Mailbox mailbox, Workload workload) {
     Map<String, String> spark = settings.spark(workload);
+    // EMR's own defaults resize a run, and start it with three executors, whatever its maximum.
+    spark.putIfAbsent("spark.dynamicAllocation.enabled", "false");
+    spark.putIfAbsent(
+        "spark.dynamicAllocation.initialExecutors", String.valueOf(settings.executors(workload)));
     spark.values().removeIf(String::isBlank);
     spark.computeIfPresent("spark.jars", (key, list) -> asEmrWritesIt(jars.locateAll(list)));
     if (spark.size() > MOST_SETTINGS) {
@@ -95,7 +103,7 @@ final class EmrServerless implements Cluster {
           "EMR Serverless takes at most %d Spark settings, not %d."
               .formatted(MOST_SETTINGS, spark.size()));
     }
-    String entryPoint = asEmrWritesIt(jars.locate(jar));
+    String entryPoint = asEmrWritesIt(jars.locate(settings.jar(settings.version(this::version))));
     return StartJobRunRequest.builder()
         .applicationId(application)
         .executionRoleArn(role)
@@ -125,6 +133,31 @@ final class EmrServerless implements Cluster {
                     monitoring -> monitoring.s3MonitoringConfiguration(s3 -> s3.logUri(logs)))
                 .build())
         .build();
+  }
+
+  /** The Spark of the application's release. Empty if calve may not ask. */
+  private Optional<SparkVersion> version() {
+    String release;
+    try {
+      release =
+          emr.getApplication(get -> get.applicationId(application)).application().releaseLabel();
+    } catch (AwsServiceException e) {
+      if (AwsClients.denied(e)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+    if (release.startsWith("emr-7.")) {
+      return Optional.of(SparkVersion.V3_5);
+    }
+    // emr-spark-8.0 has Spark 4.0, and 8.1 has 4.1.
+    Matcher eight = Pattern.compile("emr-spark-8[.]([01])[.].*").matcher(release);
+    if (!eight.matches()) {
+      throw SparkVersion.unsupported(
+          "EMR release %s, unless %s says which Spark that has"
+              .formatted(release, CalveSettings.SPARK_VERSION));
+    }
+    return Optional.of(SparkVersion.of("4." + eight.group(1)));
   }
 
   private static String asEmrWritesIt(String locations) {

@@ -2,8 +2,10 @@ package dev.calve.engine.spark.cluster;
 
 import dev.calve.core.CalveException;
 import dev.calve.core.job.Mailbox;
+import dev.calve.core.job.SparkVersion;
 import dev.calve.core.settings.CalveSettings;
 import dev.calve.core.settings.Setting;
+import dev.calve.core.settings.TargetSettings;
 import dev.calve.engine.api.EngineSettings;
 import dev.calve.engine.spark.Workload;
 import dev.calve.storage.AwsSettings;
@@ -14,6 +16,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** The settings under {@code calve.runner}, checked. docs/settings.md explains each. */
@@ -75,9 +78,23 @@ final class RunnerSettings {
                     "This runner needs the setting %s: %s.".formatted(setting, meaning)));
   }
 
+  /** The cluster's Spark: as the setting says, or else as it was found, or else 3.5. */
+  SparkVersion version(Supplier<Optional<SparkVersion>> found) {
+    return find(CalveSettings.SPARK_VERSION)
+        .map(SparkVersion::of)
+        .or(found)
+        .orElse(SparkVersion.V3_5);
+  }
+
   /** The job jar: a URI that the cluster can read, or a path on this machine. */
-  String jar() {
-    String jar = find(CalveSettings.RUNNER_JAR).or(CalveSettings.JOB_JAR::fromLauncher).orElse("");
+  String jar(SparkVersion version) {
+    Setting<String> packaged =
+        version == SparkVersion.V3_5 ? CalveSettings.JOB_JAR : CalveSettings.JOB_JAR_4;
+    String jar =
+        find(CalveSettings.RUNNER_JAR)
+            .or(() -> find(packaged))
+            .or(packaged::fromLauncher)
+            .orElse("");
     if (!jar.contains(":/") && !Files.isRegularFile(Path.of(jar))) {
       throw CalveException.usage(
           "There is no job jar at '%s'. `mvn package` makes it, or name one with %s."
@@ -115,7 +132,8 @@ final class RunnerSettings {
                 spark.put(key, value);
               }
               if (key.startsWith("spark.hadoop.")
-                  || !key.matches("spark\\..*|calve\\.(runner|job|service)(\\..*)?")) {
+                  || !(TargetSettings.has(key)
+                      || key.matches("spark\\..*|calve\\.(runner|job|service|target)(\\..*)?"))) {
                 spark.put(Mailbox.CONF_PREFIX + key, value);
               }
             });
@@ -125,7 +143,9 @@ final class RunnerSettings {
   /** For a cluster whose job definitions others can read. */
   void refuseSecrets(String remedy) {
     for (String key : engine.conf().keySet()) {
-      if (SECRET.matcher(key).find() && !key.matches("spark\\.kubernetes\\.\\w+\\.secret.*")) {
+      if (SECRET.matcher(key).find()
+          && !TargetSettings.has(key)
+          && !key.matches("spark\\.kubernetes\\.\\w+\\.secret.*")) {
         throw CalveException.usage(
             "The setting %s is a secret, which the job's definition would show to others. %s"
                 .formatted(key, remedy));

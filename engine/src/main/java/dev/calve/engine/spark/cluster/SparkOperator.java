@@ -7,6 +7,7 @@ import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.job.Mailbox;
 import dev.calve.engine.spark.Workload;
+import dev.calve.storage.Storage;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.client.Config;
@@ -38,10 +39,10 @@ final class SparkOperator implements Cluster {
   private final KubernetesClient client;
   private final String namespace;
 
-  SparkOperator(RunnerSettings settings) {
+  SparkOperator(RunnerSettings settings, Storage storage) {
     settings.refuseSecrets(
         "Give calve and the pods their credentials as variables from a Secret, or through a role.");
-    definition = new SparkApplication(settings);
+    definition = new SparkApplication(settings, storage);
     client =
         new KubernetesClientBuilder()
             .withConfig(config(settings.engine().environment().getOrDefault("KUBECONFIG", "")))

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.calve.core.CalveException;
 import dev.calve.core.job.Mailbox;
+import dev.calve.core.job.SparkVersion;
 import dev.calve.core.settings.CalveSettings;
 import dev.calve.engine.spark.Workload;
 import dev.calve.storage.Storage;
@@ -51,7 +52,7 @@ final class SparkSubmit implements Cluster {
                         () ->
                             settings.require(
                                 CalveSettings.SPARK_HOME,
-                                "where Spark 3.5 is installed. SPARK_HOME does as well")))
+                                "where Spark is installed. SPARK_HOME does as well")))
             .toAbsolutePath();
     if (!Files.isExecutable(home.resolve("bin/spark-submit"))) {
       throw CalveException.usage(
@@ -66,7 +67,9 @@ final class SparkSubmit implements Cluster {
       throw CalveException.usage(
           "This runner needs the setting spark.master, such as yarn or spark://HOST:7077.");
     }
-    jar = settings.jar();
+    jar =
+        settings.jar(
+            settings.version(() -> SparkVersion.ofJars(home.resolve("jars").toFile().list())));
   }
 
   /** Spark ignores its defaults once it is given a properties file, so they go into that file. */

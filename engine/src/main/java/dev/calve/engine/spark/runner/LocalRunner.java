@@ -6,6 +6,7 @@ import dev.calve.core.CalveException;
 import dev.calve.core.Json;
 import dev.calve.core.job.Mailbox;
 import dev.calve.core.job.WorkerJvm;
+import dev.calve.core.settings.TargetSettings;
 import dev.calve.engine.api.EngineSettings;
 import dev.calve.engine.spark.JobRunner;
 import dev.calve.engine.spark.RunningWorker;
@@ -88,6 +89,7 @@ final class LocalRunner implements JobRunner {
                 "spark.local.dir", folder.resolve("spark").toString(),
                 "spark.sql.warehouse.dir", folder.resolve("spark").toString()));
     conf.putAll(settings.conf());
+    conf.keySet().removeIf(TargetSettings::has);
     return conf;
   }
 

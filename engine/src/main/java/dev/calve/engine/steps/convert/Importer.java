@@ -2,6 +2,7 @@ package dev.calve.engine.steps.convert;
 
 import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.api.SourceCatalog;
+import dev.calve.catalog.commit.Pointer;
 import dev.calve.core.Units;
 import dev.calve.core.check.CarriedProperties;
 import dev.calve.core.finding.Code;
@@ -156,7 +157,11 @@ public record Importer(
         .keySet()
         .removeAll(
             Set.of(
-                CalveProperties.CUTOVER, CalveProperties.FINALIZED, CalveProperties.SNAPSHOT_OF));
+                CalveProperties.CUTOVER,
+                CalveProperties.FINALIZED,
+                CalveProperties.SNAPSHOT_OF,
+                Pointer.TARGET,
+                Pointer.IN_TRANSIT));
     properties.put(CalveProperties.RECORD, record.location().records());
     properties.put(CalveProperties.BUILD, id);
     ConvertJob job =
@@ -240,6 +245,7 @@ public record Importer(
             && (used.calendar() == options.calendar() || used.calendar() == Calendar.AUTO);
     boolean checked = used.verify() == VerifyLevel.FULL || options.verify() == VerifyLevel.SAMPLE;
     return sameValues
+        && (used.rewriteAll() || !options.rewriteAll())
         && checked
         && readsAlike(build, entry)
         && storage.stat(build.staged().metadata()).isPresent();

@@ -17,6 +17,7 @@ import dev.calve.engine.observe.SnapshotTable;
 import dev.calve.engine.record.MigrationRecord;
 import dev.calve.engine.record.RecordLocation;
 import dev.calve.engine.spark.SparkJobs;
+import dev.calve.engine.steps.move.Destination;
 import dev.calve.storage.Storage;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,7 +26,11 @@ import java.util.stream.Stream;
 
 /** What can be said about converting a table before any file is read. Spark starts meanwhile. */
 public record Preflight(
-    SourceCatalog catalog, CatalogIndex index, Storage storage, SparkJobs jobs) {
+    SourceCatalog catalog,
+    CatalogIndex index,
+    Storage storage,
+    SparkJobs jobs,
+    Destination destination) {
 
   /** Checks the table, and makes the folder for its record. */
   public List<Finding> prepare(Observed table, Request request) {
@@ -59,6 +64,8 @@ public record Preflight(
                   () -> unsafe("The table's folder is a whole bucket, with no place beside it."));
       requireApart(record.location(), source.location());
       requireOwn(record, table);
+      record.location().obstacleToCopying(request.options()).ifPresent(findings::add);
+      findings.addAll(ofTarget(table, request, record));
       String folder =
           Projection.find(source, Instant.now()).map(Projection::root).orElse(source.location());
       requireApart(record.location(), folder);
@@ -76,6 +83,29 @@ public record Preflight(
               "If the table has grants of its own, give the snapshot the same."));
     }
     return BlockedException.unlessAccepted(findings, request.options());
+  }
+
+  private List<Finding> ofTarget(Observed table, Request request, MigrationRecord record) {
+    String url = request.options().target();
+    if (url == null || request.action() == Action.SYNC) {
+      return List.of();
+    }
+    boolean snapshot = request.action() == Action.SNAPSHOT;
+    List<Finding> findings =
+        new ArrayList<>(
+            destination.findings(
+                url,
+                snapshot ? request.lifecycle().snapshotName(table.name()) : table.name(),
+                record));
+    if (!snapshot && (request.dryRun() || request.action() == Action.ASSESS)) {
+      findings.add(
+          Finding.warning(
+              Code.MOVED,
+              "The table will answer only in %s. Queries, jobs and views that name it through this catalog will fail."
+                  .formatted(url),
+              "Give them that catalog first. They can try it on a snapshot."));
+    }
+    return findings;
   }
 
   private List<Finding> ofCatalog(Entry entry, Request request) {

@@ -1,6 +1,7 @@
 package dev.calve.engine.steps.cutover;
 
 import dev.calve.catalog.api.SourceCatalog;
+import dev.calve.catalog.commit.Pointer;
 import dev.calve.core.Units;
 import dev.calve.core.finding.Finding;
 import dev.calve.core.request.Action;
@@ -14,12 +15,14 @@ import dev.calve.engine.record.Build;
 import dev.calve.engine.record.MigrationRecord;
 import dev.calve.engine.source.Partitions;
 import dev.calve.engine.steps.Outcome;
+import dev.calve.engine.steps.move.Move;
 import dev.calve.engine.steps.repair.Repair;
 import dev.calve.engine.views.ViewMender;
 import dev.calve.storage.Storage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** What follows the swap. Any coordinator can do it, also after a crash. */
@@ -29,7 +32,8 @@ public record Completion(
     Lister lister,
     Sleeper sleeper,
     Repair repair,
-    ViewMender views) {
+    ViewMender views,
+    Move move) {
   private static final int ROUNDS = 3;
 
   /** Long enough for a writer that saw Hive an instant before the swap to land its file. */
@@ -74,6 +78,18 @@ public record Completion(
     }
     // A view may have been created, or another table rolled back, around the swap.
     views.mend(table.name(), record.location(), table.cutover(), Instant.MAX);
+    Optional<String> target = Pointer.target(table.entry().table());
+    // The build's own target counts too, so that any coordinator finishes the way.
+    String wanted = request.options().orTarget(table.cutover().options().target()).target();
+    BlockedException refused = null;
+    if (target.isEmpty() && wanted != null && request.action() != Action.ROLLBACK) {
+      try {
+        move.leave(table, wanted);
+        target = Optional.of(wanted);
+      } catch (BlockedException blocked) {
+        refused = blocked;
+      }
+    }
     Evidence evidence = table.build().evidence();
     record
         .journal()
@@ -81,7 +97,11 @@ public record Completion(
             "Converted %s with %s."
                 .formatted(
                     Units.count(evidence.files(), "file"), Units.count(evidence.rows(), "row")),
-            table.cutover().id());
+            table.cutover().id(),
+            target.orElse(null));
+    if (refused != null) {
+      throw refused;
+    }
     if (!setback.isEmpty()) {
       record.journal().stopped(setback, null, table.entry());
     }

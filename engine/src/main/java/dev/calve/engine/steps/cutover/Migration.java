@@ -18,11 +18,14 @@ import dev.calve.engine.steps.Outcome;
 import dev.calve.engine.steps.Swap;
 import dev.calve.engine.steps.convert.Importer;
 import dev.calve.engine.steps.convert.Preflight;
+import dev.calve.engine.steps.move.Destination;
 import dev.calve.engine.steps.snapshot.SnapshotSteps;
 import dev.calve.storage.Storage;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.iceberg.TableMetadata;
 
 /**
  * Converts a Hive table under its own name: build aside, catch up, swap. {@link Completion}
@@ -35,7 +38,8 @@ public record Migration(
     Importer importer,
     SnapshotSteps snapshots,
     WriterWait writers,
-    Swap swap) {
+    Swap swap,
+    Destination destination) {
   /**
    * Catching up with appends stops after this, so that a writer that never pauses cannot starve the
    * swap.
@@ -59,12 +63,9 @@ public record Migration(
             .map(found -> found.build().continuing(request.options()))
             .orElse(request.options());
     record.journal().converting("Began to convert.", record.journal().state().resume());
-    Build build =
-        caughtUp(
-            table,
-            importer.fromHive(record, table.entry(), earlier.orElse(null), options, findings),
-            request,
-            findings);
+    Build first = importer.fromHive(record, table.entry(), earlier.orElse(null), options, findings);
+    requireWelcome(table, () -> first.metadata(storage), options);
+    Build build = caughtUp(table, first, request, findings);
     SnapshotTable.find(catalog, storage, record, table.name())
         .ifPresent(found -> found.requireUnwritten(storage, request.options()));
     swap.cutOver(record, table.entry(), build, build.metadata(storage));
@@ -83,7 +84,14 @@ public record Migration(
         writers.deadline(),
         request.options());
     SnapshotTable current = snapshots.syncForCutOver(table, request, findings);
+    requireWelcome(table, current::metadata, current.build().continuing(request.options()));
     swap.cutOver(table.record(), table.entry(), current.build(), current.metadata());
+  }
+
+  private void requireWelcome(Observed table, Supplier<TableMetadata> metadata, Options options) {
+    if (options.target() != null) {
+      destination.require(options.target(), table.name(), table.record(), metadata.get(), options);
+    }
   }
 
   private Build caughtUp(Observed table, Build first, Request request, List<Finding> findings) {

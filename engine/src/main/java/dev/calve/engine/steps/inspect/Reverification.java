@@ -98,7 +98,7 @@ public record Reverification(
       return false;
     }
     if (!table.gcEnabled()) {
-      return true;
+      return !(table.ownsItsFiles() && new Watch(catalog, storage).drift(table).onlyMissing());
     }
     if (storage.stat(table.build().staged().metadata()).isEmpty()) {
       return false;

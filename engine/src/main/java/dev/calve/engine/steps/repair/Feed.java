@@ -239,7 +239,7 @@ public record Feed(
 
   /** Commits the files and {@code calve.build} together, so that none is appended twice. */
   private void commit(ConvertedTable table, TableMetadata appended, Build next) {
-    TableOperations live = gate.operations(table.name());
+    TableOperations live = gate.reopen(table.entry().table());
     for (int tries = 1; ; tries++) {
       TableMetadata current = live.refresh();
       if (!table.build().id().equals(current.properties().get(CalveProperties.BUILD))

@@ -5,6 +5,7 @@ import dev.calve.catalog.api.SourceCatalog;
 import dev.calve.catalog.commit.Parameters;
 import dev.calve.catalog.commit.Pointer;
 import dev.calve.core.finding.Code;
+import dev.calve.core.lifecycle.StateFindings;
 import dev.calve.core.request.Request;
 import dev.calve.core.table.HiveTable;
 import dev.calve.core.table.TableName;
@@ -20,6 +21,7 @@ import dev.calve.engine.steps.CommitGate;
 import dev.calve.engine.steps.Outcome;
 import dev.calve.engine.steps.Swap;
 import dev.calve.storage.Storage;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -50,6 +52,16 @@ public record Reinstatement(
                     storage
                         .stat(cutover.staged().metadata())
                         .map(present -> cutover.metadata(storage)));
+    String target = record.journal().state().movedTo();
+    Optional<HiveTable> moved =
+        Optional.ofNullable(target)
+            .flatMap(url -> catalog.findIn(url, table.name()))
+            .map(Entry::table)
+            .filter(there -> cutover.id().equals(there.properties().get(CalveProperties.CUTOVER)));
+    if (target != null && moved.isEmpty()) {
+      // If it was only renamed there, two catalogs would commit to it.
+      BlockedException.unlessAccepted(List.of(StateFindings.TARGET_LOST), request.options());
+    }
     record.journal().requireCurrent();
     RollbackClaim claim = record.journal().state().rollback();
     if (claim != null) {
@@ -80,7 +92,9 @@ public record Reinstatement(
                   () ->
                       new CommitFailedException(
                           "The catalog entry of %s was changed by someone else.", table.name()));
-      swap.point(record, entry, cutover, metadata.get());
+      moved.ifPresentOrElse(
+          there -> swap.pointAway(record, entry, cutover, there),
+          () -> swap.point(record, entry, cutover, metadata.get()));
       record.journal().repaired("Made the entry Iceberg again.");
     } else if (table.foundEntry().isPresent()) {
       record.journal().rolledBack("The entry is Hive, and the Iceberg metadata is lost.", true);

@@ -49,7 +49,12 @@ public record Repair(
   public Outcome run(ConvertedTable table, Request request) {
     Watch watch = new Watch(catalog, storage);
     List<String> done = new ArrayList<>();
-    Drift drift = watch.drift(table);
+    Drift found = watch.drift(table);
+    // A table of copies keeps its rows when the old folders are cleared, unless that is asked for.
+    Drift drift =
+        table.ownsItsFiles() && found.onlyMissing() && !request.lifecycle().dropMissing()
+            ? Drift.none()
+            : found;
     boolean changed = drift.any();
     List<DataFile> lost = watch.lostOwnFiles(table);
     lost.forEach(file -> drift.missing().add(file.location()));
@@ -111,7 +116,7 @@ public record Repair(
     // A rollback that began meanwhile has put files there that are no Hive writer's.
     table.record().journal().requireCurrent();
     try {
-      new Replay(storage, gate.operations(table.name()), base, next)
+      new Replay(storage, gate.reopen(table.entry().table()), base, next)
           .commit(overwrites, table.metadata());
     } catch (BlockedException blocked) {
       table.record().attempts().discard(next.id());
@@ -143,7 +148,7 @@ public record Repair(
     Optional<HiveTable> snapshot =
         SnapshotTable.entry(
             catalog, table.record(), table.cutover().capture().entry().table().name());
-    snapshot.ifPresent(found -> gate.unregister(found.name()));
+    snapshot.ifPresent(gate::unregister);
     return snapshot.isPresent();
   }
 

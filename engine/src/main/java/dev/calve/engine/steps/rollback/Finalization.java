@@ -42,7 +42,9 @@ public record Finalization(
       List<Finding> findings = new ArrayList<>(new Watch(catalog, storage).findings(table));
       findings.removeIf(
           finding -> finding.code() != Code.LATE_FILES && finding.code() != Code.MISSING_FILES);
-      findings.addAll(otherReaders(table));
+      if (!table.ownsItsFiles()) {
+        findings.addAll(otherReaders(table));
+      }
       BlockedException.unlessAccepted(findings, request.options());
     }
     if (request.dryRun()) {

@@ -139,11 +139,13 @@ final class PlanAssembler {
           .forEach(manifest -> superseded.add(FileMove.of(manifest, aside(manifest.location()))));
     }
     if (!change.written.isEmpty()) {
-      String hidden = folder + "/_calve";
-      place(change.written, hidden);
+      // Trino takes every file under the folder for a manifest, hidden subfolders included.
+      String targets = location.linked(id) + "/" + UUID.randomUUID();
+      storage.createFolderLike(targets, source.location());
+      place(change.written, targets);
       String lines =
           change.written.stream()
-              .map(file -> hidden + "/" + file.name() + "\n")
+              .map(file -> targets + "/" + file.name() + "\n")
               .collect(Collectors.joining());
       place(List.of(staged("symlink-" + id + ".txt", lines)), folder);
     }

@@ -3,6 +3,7 @@ package dev.calve.engine.steps.rollback;
 import dev.calve.catalog.api.Entry;
 import dev.calve.catalog.api.SourceCatalog;
 import dev.calve.core.Units;
+import dev.calve.core.finding.Code;
 import dev.calve.core.request.Action;
 import dev.calve.core.request.Request;
 import dev.calve.engine.api.BlockedException;
@@ -136,7 +137,7 @@ public record Rollback(
     if (!cutover.id().equals(record.journal().state().cutover())) {
       record
           .journal()
-          .converted("Converted, and the Iceberg metadata was then lost.", cutover.id());
+          .converted("Converted, and the Iceberg metadata was then lost.", cutover.id(), null);
     }
     if (record.journal().state().rollback() != null) {
       executor.putBack(record);
@@ -159,6 +160,12 @@ public record Rollback(
   }
 
   private HiveDefinition definition(ConvertedTable table, Request request) {
+    if (table.ownsItsFiles() && new Watch(catalog, storage).drift(table).missing().any()) {
+      throw BlockedException.by(
+          Code.CANNOT_ROLL_BACK,
+          "Files of the Hive table have been deleted, and only Iceberg's copies still hold their rows.",
+          "Restore them, or run calve sync --drop-missing to do without those rows.");
+    }
     if (request.lifecycle().toCutover()) {
       return new HiveDefinition(table.build().capture().entry().table(), true);
     }

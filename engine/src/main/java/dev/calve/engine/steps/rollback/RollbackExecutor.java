@@ -221,6 +221,7 @@ public record RollbackExecutor(
         .filter(
             found ->
                 CalveProperties.converted(found.table())
+                    && found.table().properties().containsKey(Pointer.CURRENT)
                     && storage.stat(CalveProperties.metadataLocation(found.table())).isPresent()
                     && Objects.equals(
                         entry.table().properties().get(CalveProperties.CUTOVER),

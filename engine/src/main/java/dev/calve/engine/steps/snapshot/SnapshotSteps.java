@@ -1,6 +1,7 @@
 package dev.calve.engine.steps.snapshot;
 
 import dev.calve.catalog.api.SourceCatalog;
+import dev.calve.catalog.commit.Pointer;
 import dev.calve.core.evolve.Evolution;
 import dev.calve.core.finding.Code;
 import dev.calve.core.finding.Finding;
@@ -23,14 +24,15 @@ import dev.calve.engine.steps.Outcome;
 import dev.calve.engine.steps.convert.Importer;
 import dev.calve.engine.steps.convert.Preflight;
 import dev.calve.engine.steps.convert.Replay;
+import dev.calve.engine.steps.move.Destination;
 import dev.calve.storage.InMemoryOperations;
 import dev.calve.storage.Storage;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
-import org.jspecify.annotations.Nullable;
 
 /** Makes a Hive table's snapshot, and keeps it current. The Hive entry is never changed. */
 public record SnapshotSteps(
@@ -39,12 +41,14 @@ public record SnapshotSteps(
     Storage storage,
     Preflight preflight,
     Importer importer,
-    Evolver evolver) {
+    Evolver evolver,
+    Destination destination) {
 
   public Outcome create(Observed table, Request request) {
     List<Finding> findings = preflight.prepare(table, request);
     TableName name = request.lifecycle().snapshotName(table.name());
-    if (catalog.find(name).isPresent()) {
+    String target = request.options().target();
+    if (SnapshotTable.find(catalog, target, name).isPresent()) {
       throw BlockedException.by(
           Code.NAME_TAKEN,
           "There is already a table %s.".formatted(name),
@@ -66,21 +70,27 @@ public record SnapshotSteps(
       repartition(
           name, new InMemoryOperations(staged, storage.io()), layout, request.options(), true);
     }
+    Map<String, String> parameters =
+        new HashMap<>(
+            Map.of(
+                CalveProperties.RECORD,
+                record.location().records(),
+                CalveProperties.SNAPSHOT_OF,
+                table.name().toString()));
+    if (target != null) {
+      destination.require(target, name, record, staged, request.options());
+      parameters.put(Pointer.TARGET, target);
+    }
     // The journal comes first, so that a crash or a cut-over meets no snapshot that the record does
     // not know.
-    record.journal().snapshotBuilt(name, layout, build.plan().files());
+    record.journal().snapshotBuilt(name, layout, target, build.plan().files());
     requireStillHive(table, () -> {});
-    gate.register(
-        name,
-        table.entry().table().owner(),
-        staged,
-        Map.of(
-            CalveProperties.RECORD,
-            record.location().records(),
-            CalveProperties.SNAPSHOT_OF,
-            table.name().toString()));
-    requireStillHive(table, () -> gate.unregister(name));
-    keepLayout(name, layout, request.options());
+    gate.register(name, table.entry().table().owner(), staged, parameters);
+    requireStillHive(
+        table, () -> SnapshotTable.find(catalog, target, name).ifPresent(gate::unregister));
+    if (layout != null) {
+      keepLayout(reload(table), request.options());
+    }
     return Outcome.done();
   }
 
@@ -137,12 +147,14 @@ public record SnapshotSteps(
     boolean sameDefinition = base.capture().entry().version().equals(table.entry().version());
     boolean current =
         sameDefinition
+            && (base.options().rewriteAll() || !options.rewriteAll())
             && Listing.of(storage, source, Partitions.of(catalog, storage, source)).matches(base);
     if (!current) {
       Build next =
           importer.fromHive(
               table.record(), table.entry(), base, base.continuing(options), findings);
-      if (snapshot.pristine(storage)
+      // A REST catalog may be unable to replace a table in one step, but takes any commit.
+      if ((snapshot.pristine(storage) && Pointer.target(snapshot.entry()).isEmpty())
           || !sameDefinition
           || !base.id().equals(next.parent())
           || !replayed(snapshot, next)) {
@@ -160,14 +172,14 @@ public record SnapshotSteps(
         table.record().attempts().replaced(base);
       }
     }
-    keepLayout(snapshot.name(), snapshot.layout(), options);
+    keepLayout(snapshot, options);
     return !current;
   }
 
   /** False if Hive has removed a file whose rows now lie elsewhere in the snapshot. */
   private boolean replayed(SnapshotTable snapshot, Build next) {
     try {
-      new Replay(storage, gate.operations(snapshot.name()), snapshot.build(), next)
+      new Replay(storage, gate.reopen(snapshot.entry()), snapshot.build(), next)
           .commit(true, snapshot.metadata());
       return true;
     } catch (BlockedException moved) {
@@ -178,10 +190,10 @@ public record SnapshotSteps(
   /** Makes the snapshot a build's metadata again, and nothing else. */
   private void reset(SnapshotTable snapshot, Build build, Options options) {
     snapshot.requireUnwritten(storage, options);
-    TableOperations operations = gate.operations(snapshot.entry());
+
     // Readers that hold the table open refuse one whose identity has changed.
-    operations.commit(
-        operations.current(),
+    gate.replace(
+        snapshot.entry(),
         TableMetadata.buildFrom(build.metadata(storage))
             .assignUUID(snapshot.metadata().uuid())
             .withMetadataLocation(null)
@@ -189,9 +201,10 @@ public record SnapshotSteps(
   }
 
   /** Copies the files that a sync referenced into the snapshot's own layout, if it has one. */
-  private void keepLayout(TableName name, @Nullable String layout, Options options) {
-    if (layout != null) {
-      repartition(name, gate.operations(name), layout, options, false);
+  private void keepLayout(SnapshotTable snapshot, Options options) {
+    if (snapshot.layout() != null) {
+      repartition(
+          snapshot.name(), gate.reopen(snapshot.entry()), snapshot.layout(), options, false);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.calve.engine.spark.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.calve.core.job.Mailbox;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import software.amazon.awssdk.services.emrserverless.model.JobRunState;
 
@@ -151,5 +153,42 @@ class EmrServerlessTest {
     assertThat(List.of(worker.alive(), worker.alive())).containsExactly(true, false);
     assertThat(worker.failure()).contains("calve.runner.timeout");
     assertThat(emr.cancelled).containsExactly("run1");
+  }
+
+  @Test
+  void aRunMayHaveFewerExecutorsThanEmrStartsWith() {
+    assertThat(runner("calve.runner.max-executors=1").start(mailbox, Workload.UNKNOWN).alive())
+        .isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"emr-6.15.0, EMR release emr-6.15.0", "emr-spark-8.0.0, Spark 4.0"})
+  void aSparkWithoutAJarIsRefusedByName(String release, String named) {
+    emr.release = release;
+
+    assertThatThrownBy(() -> runner().start(mailbox, Workload.UNKNOWN))
+        .hasMessageContaining("no jar for " + named);
+    assertThat(emr.started).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"emr-7.13.0, three", "emr-spark-8.1.0, four"})
+  void theJarFollowsTheApplicationsRelease(String release, String content) throws IOException {
+    emr.release = release;
+
+    runner(
+            "calve.runner.jar=",
+            "calve.job.jar=" + Files.writeString(folder.resolve("a.jar"), "three"),
+            "calve.job.jar-spark4=" + Files.writeString(folder.resolve("b.jar"), "four"))
+        .start(mailbox, Workload.UNKNOWN);
+
+    assertThat(
+            Path.of(
+                emr.started
+                    .get(0)
+                    .at("/jobDriver/sparkSubmit/entryPoint")
+                    .asText()
+                    .replace("file:", "")))
+        .hasContent(content);
   }
 }

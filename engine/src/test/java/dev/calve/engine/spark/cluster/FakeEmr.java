@@ -12,14 +12,16 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 
-/** EMR Serverless's four job run calls, on loopback. All runs share one state. */
+/** EMR Serverless's application and job run calls, on loopback. All runs share one state. */
 final class FakeEmr implements AutoCloseable {
   static final String DETAILS = "Job failed. ExitCode: 1. Last few exceptions: NoSuchBucket";
-  private static final String RUNS = "/applications/00app/jobruns";
+  private static final String APPLICATION = "/applications/00app";
+  private static final String RUNS = APPLICATION + "/jobruns";
 
   final List<JsonNode> started = new CopyOnWriteArrayList<>();
   final List<String> cancelled = new CopyOnWriteArrayList<>();
   volatile String state = "RUNNING";
+  volatile String release = "emr-7.13.0";
   volatile boolean failing;
   volatile boolean failNextReply;
 
@@ -35,6 +37,15 @@ final class FakeEmr implements AutoCloseable {
           failNextReply &= !lost;
           exchange.sendResponseHeaders(lost || failing ? 500 : 200, body.length);
           exchange.getResponseBody().write(body);
+          exchange.close();
+        });
+    server.createContext(
+        APPLICATION,
+        exchange -> {
+          exchange.sendResponseHeaders(200, 0);
+          exchange
+              .getResponseBody()
+              .write(Json.bytes(Map.of("application", Map.of("releaseLabel", release))));
           exchange.close();
         });
     server.start();
@@ -70,6 +81,12 @@ final class FakeEmr implements AutoCloseable {
   private String start(JsonNode request) {
     if (!started.contains(request)) {
       started.add(request);
+      JsonNode spark = request.at("/configurationOverrides/applicationConfiguration/0/properties");
+      // EMR's default is 3, and it fails a run whose maximum is lower.
+      if (spark.path("spark.dynamicAllocation.initialExecutors").asInt(3)
+          > spark.path("spark.dynamicAllocation.maxExecutors").asInt(Integer.MAX_VALUE)) {
+        state = "FAILED";
+      }
     }
     return "run" + (started.indexOf(request) + 1);
   }

@@ -7,11 +7,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.calve.core.CalveException;
 import dev.calve.core.UserInput;
 import dev.calve.core.job.Mailbox;
+import dev.calve.core.job.SparkVersion;
 import dev.calve.core.settings.CalveSettings.Runner;
 import dev.calve.engine.spark.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -121,7 +124,8 @@ class RunnerSettingsTest {
     SparkApplication definition =
         new SparkApplication(
             new RunnerSettings(
-                Runners.engine(folder, "calve.runner.kubernetes.template=" + template)));
+                Runners.engine(folder, "calve.runner.kubernetes.template=" + template)),
+            Runners.storage());
 
     JsonNode resource = definition.render(new Mailbox("s3://b/Mail Box"), Workload.UNKNOWN);
 
@@ -153,5 +157,72 @@ class RunnerSettingsTest {
         26/03/14 09:30:01 INFO ShutdownHookManager: Shutdown hook called
         """))
         .isEqualTo("java.net.UnknownHostException: namenode");
+  }
+
+  private JsonNode spec(String template, String... settings) throws IOException {
+    List<String> all = new ArrayList<>(List.of(settings));
+    all.add(
+        "calve.runner.kubernetes.template="
+            + Files.writeString(folder.resolve("template.yaml"), template));
+    return new SparkApplication(
+            new RunnerSettings(Runners.engine(folder, all.toArray(String[]::new))),
+            Runners.storage())
+        .render(new Mailbox("s3://b/m"), Workload.UNKNOWN)
+        .path("spec");
+  }
+
+  @Test
+  void sparkSettingsBeatTheTemplatesFields() throws IOException {
+    JsonNode spec =
+        spec(
+            "spec: {image: job, driver: {cores: 1}, executor: {memory: 4g}}",
+            "spark.executor.memory=16g",
+            "spark.driver.cores=3");
+
+    assertThat(spec.at("/executor/memory").textValue()).isEqualTo("16g");
+    assertThat(spec.at("/driver/cores").intValue()).isEqualTo(3);
+  }
+
+  @Test
+  void theOperatorIsGivenNoJarOfThisMachine() throws IOException {
+    Path jar = Files.writeString(folder.resolve("serde.jar"), "classes");
+
+    assertThat(
+            spec("spec: {image: job}", "spark.jars=" + jar + ",s3://b/other.jar")
+                .path("sparkConf")
+                .path("spark.jars")
+                .asText())
+        .startsWith("file:" + folder + "/jars/")
+        .endsWith("-serde.jar,s3a://b/other.jar");
+  }
+
+  @Test
+  void theTemplatesSparkChoosesTheJar() throws IOException {
+    assertThat(spec("spec: {image: job, sparkVersion: 4.1.1}").path("mainApplicationFile").asText())
+        .endsWith("/calve-job-4.1.jar");
+    assertThatThrownBy(() -> spec("spec: {image: job, sparkVersion: 4.10.0}"))
+        .hasMessageContaining("no jar for Spark 4.10.0");
+  }
+
+  @Test
+  void anInstallationOnAnotherScalaIsRefusedByName() {
+    assertThatThrownBy(() -> SparkVersion.ofJars(new String[] {"spark-core_2.13-3.5.3.jar"}))
+        .hasMessageContaining("no jar for Spark 3.5.3 on Scala 2.13");
+  }
+
+  @Test
+  void theTargetsCredentialsReachNoJob() {
+    RunnerSettings settings =
+        new RunnerSettings(
+            Runners.engine(
+                folder,
+                "token=hush",
+                "calve.target.credential=id:hush",
+                "rest.secret-access-key=hush"));
+
+    settings.refuseSecrets("");
+
+    assertThat(settings.spark(Workload.UNKNOWN).values())
+        .noneMatch(value -> value.contains("hush"));
   }
 }

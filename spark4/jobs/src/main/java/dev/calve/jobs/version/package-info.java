@@ -1,0 +1,5 @@
+/** What differs between the versions of Spark. Each has a copy of this package. */
+@NullMarked
+package dev.calve.jobs.version;
+
+import org.jspecify.annotations.NullMarked;
