@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 75
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
@@ -25,3 +25,4 @@ jobs:
       - run: mvn --batch-mode --no-transfer-progress verify
       # As root, since it installs Debian packages.
       - run: sudo --preserve-env env "PATH=$PATH" "HOME=$HOME" scripts/test-external
+      - run: sudo --preserve-env env "PATH=$PATH" "HOME=$HOME" scripts/test-external --spark4

@@ -16,6 +16,12 @@ catalog:
   # The catalog's name in statuses.
   name: default
 
+# An Iceberg REST catalog that gets the converted tables. Its other settings, such as warehouse, go in conf.
+target:
+  url: ""
+  # A Secret with the key credential (ID:SECRET) or token, for OAuth2.
+  existingSecret: ""
+
 kafka:
   # HOST:PORT, with commas. Without it, only REST and the sweep run.
   servers: ""
@@ -77,6 +83,8 @@ runner:
   folder: ""
   minExecutors: 2
   maxExecutors: 20
+  # 3.5 or 4.1, in quotes. Default: as calve finds it, or else 3.5.
+  sparkVersion: ""
   kubernetes:
     image:
       # The jobs' image, as you built and pushed it.

@@ -3,6 +3,8 @@
 {{- $v := .Values -}}
 {{- $s := dict "calve.catalog" $v.catalog.uri "calve.catalog-name" $v.catalog.name "calve.data-dir" "/var/lib/calve" -}}
 {{- $_ := merge $s (dict "calve.policy" "/etc/calve/policy/policy.yaml" "calve.runner" $v.runner.type) -}}
+{{- with ($v.target).url }}{{ $_ := set $s "calve.target" . }}{{ end -}}
+{{- with $v.runner.sparkVersion }}{{ $_ := set $s "calve.runner.spark-version" . }}{{ end -}}
 {{- with $v.kafka.servers }}{{ $_ := set $s "calve.kafka" . }}{{ end -}}
 {{- if $v.kafka.existingSecret }}{{ $_ := set $s "calve.kafka-config" "/etc/calve/kafka/client.properties" }}{{ end -}}
 {{- with ($v.lineage).topic }}{{ $_ := set $s "calve.lineage.topic" . }}{{ end -}}

@@ -71,6 +71,13 @@ spec:
               valueFrom:
                 secretKeyRef: {name: {{ quote . }}, key: password}
             {{- end }}
+            {{- with $secret := (.Values.target).existingSecret }}
+            {{- range $key := list "credential" "token" }}
+            - name: {{ printf "CALVE_TARGET_%s" (upper $key) }}
+              valueFrom:
+                secretKeyRef: {name: {{ quote $secret }}, key: {{ $key }}, optional: true}
+            {{- end }}
+            {{- end }}
             {{- with .Values.auth.oidc.existingSecret }}
             - name: CALVE_OIDC_CLIENT_SECRET
               valueFrom:

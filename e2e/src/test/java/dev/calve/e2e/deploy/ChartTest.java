@@ -102,7 +102,7 @@ class ChartTest {
             "--set",
             "ingress.enabled=true,ingress.host=calve.example.com,ingress.tlsSecret=tls,networkPolicy.enabled=true,podDisruptionBudget.enabled=true,kafka.existingSecret=kafka",
             "--set",
-            "lineage.topic=runs,smtp.host=mail,smtp.from=calve@example.com,smtp.existingSecret=smtp")
+            "target.url=https://catalog/api,target.existingSecret=target,lineage.topic=runs,smtp.host=mail,smtp.from=calve@example.com,smtp.existingSecret=smtp")
         .expect(0);
 
     assertThat(kubernetes.get("secret/plain-calve-token").path("data")).isEqualTo(token);
