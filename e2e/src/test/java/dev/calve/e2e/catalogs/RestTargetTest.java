@@ -117,7 +117,7 @@ class RestTargetTest {
         .sql(
             "SET spark.sql.catalog.rest=org.apache.iceberg.spark.SparkCatalog",
             "SET spark.sql.catalog.rest.type=rest",
-            "SET spark.sql.catalog.rest.io-impl=org.apache.iceberg.hadoop.HadoopFileIO",
+            
             "SET spark.sql.catalog.rest.uri=" + rest.url(),
             statement.replace("${t}", "rest.${db}.t"))
         .lines();
@@ -262,7 +262,7 @@ class RestTargetTest {
                       Phase.BLOCKED,
                       Code.CANNOT_MOVE)
                   .summary())
-          .contains("CANNOT_MOVE");
+          .contains("does not offer register");
     }
     assertHive("1|a", "2|b");
 
@@ -354,7 +354,12 @@ class RestTargetTest {
     expect(run(Action.MIGRATE), Phase.CONVERTED);
     there("INSERT INTO ${t} VALUES (3, 'a')");
 
-    database.sql("CREATE TABLE ice.${db}.t (other INT) LOCATION '${dir}/other'");
+    Thrift.call(client -> {
+ var entry = Thrift.table(database.name(), "t");
+ entry.putToParameters("metadata_location", "file:/another/table.metadata.json");
+ client.alter_table(database.name(), "t", entry);
+ return true;
+});
     expect(status(), Phase.CONVERTED, Code.FENCE_REMOVED);
     expect(run(Action.SYNC), Phase.CONVERTED);
     assertMoved("1|a", "2|b", "3|a");
@@ -396,8 +401,7 @@ class RestTargetTest {
     Calve calve = Calve.onLake();
     String table = database.table("t");
     try (Closeable guarded = rest.strict("sign-in")) {
-      assertThat(calve.run("migrate", table, "--target", url).expect(1).out())
-          .contains("HTTP 401", "credentials");
+      assertThat(calve.run("migrate", table, "--target", url).expect(1).err()).contains("HTTP 401", "credentials");
       calve
           .run("migrate", table, "--target", url + "/", "--conf", "credential=calve:hush")
           .expect(0);

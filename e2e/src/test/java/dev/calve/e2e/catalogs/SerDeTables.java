@@ -173,19 +173,16 @@ abstract class SerDeTables {
   }
 
   /** Neither Trino nor Spark writes unions, so a rollback does, through Hive's writers. */
-  @ParameterizedTest
-  @CsvSource({"orc, " + ORC, "avro, org.apache.hadoop.hive.serde2.avro.AvroSerDe"})
-  void aUnionIsTheStructThatTrinoShows(String format, String serde) {
-    table = "union_" + format;
+  @Test void aUnionIsTheStructThatTrinoShows() {
+ String serde = "org.apache.hadoop.hive.serde2.avro.AvroSerDe";
+ table = "union_avro";
     TrinoLake.create(
         table,
         TrinoLake.layout(serde, "id:int,u:uniontype<int,string,array<double>>", Map.of()),
         List.of(),
         Map.of());
     String insert =
-        "INSERT INTO ${t} VALUES (1, ROW(0, 7, NULL, NULL)), (2, ROW(1, NULL, 'é', NULL)), (3, ROW(2, NULL, NULL, ARRAY[1.5e0])), (4, %s)"
-            // Trino 434 fails on a null union in ORC.
-            .formatted(serde.equals(ORC) ? "ROW(0, 8, NULL, NULL)" : "NULL");
+        "INSERT INTO ${t} VALUES (1, ROW(0, 7, NULL, NULL)), (2, ROW(1, NULL, 'é', NULL)), (3, ROW(2, NULL, NULL, ARRAY[1.5e0])), (4, NULL)";
     assertThat(codes(thereAndBack(0, insert))).contains(Code.UNION_AS_STRUCT);
     assertThat(thereAndBack(4, "DELETE FROM ${t} WHERE u.tag = 0").evidence().readers())
         .containsExactly("Hive's SerDe");
@@ -228,4 +225,19 @@ abstract class SerDeTables {
                 assertThat(Files.readAllLines(file.toPath()))
                     .containsExactlyInAnyOrderElementsOf(lines.subList(1, 4)));
   }
+
+/** Trino 434 reads only the tags of an ORC union, so Arrow's reader is the measure of that file. */
+@Test void aUnionInOrcGoesThereAndBack() throws Exception {
+ table = "union_orc";
+ TrinoLake.create(table, TrinoLake.layout(ORC, "id:int,u:uniontype<int,string,array<double>>", Map.of()), List.of(), Map.of());
+ expect(run(Action.MIGRATE), Phase.CONVERTED);
+ sql("INSERT INTO ${t} VALUES (1, ROW(0, 7, NULL, NULL)), (2, ROW(1, NULL, 'é', NULL)), (3, ROW(2, NULL, NULL, ARRAY[1.5e0])), (4, NULL)");
+ List<String> written = rows();
+
+ expect(run(Action.ROLLBACK), Phase.ROLLED_BACK);
+ assertThat(PyIceberg.readOrc(TrinoLake.FOLDER.resolve(table))).containsExactly("[1,7]", "[2,\"é\"]", "[3,[1.5]]", "[4,null]");
+
+ expect(run(Action.MIGRATE), Phase.CONVERTED);
+ assertThat(rows()).isEqualTo(written);
+}
 }

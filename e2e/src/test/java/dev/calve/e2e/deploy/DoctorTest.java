@@ -19,9 +19,9 @@ import org.junit.jupiter.api.Test;
 @Tag("external")
 class DoctorTest {
   @Test
-  void theNotificationLogOfMetastore3NeedsAProxyUser() {
+  void theNotificationLogNeedsAProxyUser() {
     try (Metastore metastore =
-        Metastore.in(Lake.folder("guarded")).version(Metastore.Version.V3_1_3).start()) {
+        Metastore.in(Lake.folder("guarded")).version(Metastore.Version.V4_0_1).start()) {
       // A runner without its settings fails at once, and starts no Spark.
       assertThat(
               Calve.command()
@@ -76,11 +76,11 @@ class DoctorTest {
               calve
                   .run(
                       "doctor",
-                      "--conf=fs.s3a.aws.credentials.provider=org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider")
+                      "--conf=fs.s3a.bucket.lake.aws.credentials.provider=org.apache.hadoop.fs.s3a.AnonymousAWSCredentialsProvider")
                   .expect(1)
                   .out())
           .containsPattern("ok +storage")
-          .containsPattern("failed +job .*credentials");
+          .containsPattern("failed +job .*(403|Access Denied)");
     }
   }
 }

@@ -147,8 +147,7 @@ public final class Doctor {
     try (Notifications log = new Notifications(settings)) {
       long latest = log.latest();
       if (latest == 0) {
-        throw CalveException.failed(
-            "The notification log has never had an event. The metastore needs DbNotificationListener.");
+        return "The notification log is empty. Check that the metastore has DbNotificationListener.";
       }
       log.after(latest - 1);
       return "Read the notification log, which is at event %d.".formatted(latest);

@@ -65,7 +65,7 @@ public final class OrcFooter {
         throw new IOException("its footer describes more bytes than the file has");
       }
       Stored row =
-          events ? stored("", schema.findSubtype("row")).with(Trait.EVENT) : stored("", schema);
+          events ? stored("", rowOfEvents(schema)).with(Trait.EVENT) : stored("", schema);
       Timekeeping clock =
           new Timekeeping(
               Calendar.GREGORIAN,
@@ -101,7 +101,10 @@ public final class OrcFooter {
     }
   }
 
-  public static boolean holdsEvents(TypeDescription schema) {
+  /** By position, since ORC looks a name up inside this column. */
+public static TypeDescription rowOfEvents(TypeDescription events) { return events.getChildren().get(ACID_COLUMNS.size() - 1); }
+
+public static boolean holdsEvents(TypeDescription schema) {
     return schema.getFieldNames().equals(ACID_COLUMNS);
   }
 

@@ -69,7 +69,7 @@ final class OrcRows implements SourceRows {
     events = shape.row().is(Stored.Trait.EVENT);
     file = OrcFooter.open(environment, source);
     try {
-      TypeDescription stored = events ? file.getSchema().findSubtype("row") : file.getSchema();
+      TypeDescription stored = events ? OrcFooter.rowOfEvents(file.getSchema()) : file.getSchema();
       TypeDescription schema = readAs(stored, Match.of(row, shape));
       TypeDescription whole = events ? eventsOf(schema) : schema;
       List<TypeDescription> types = schema.getChildren();

@@ -38,7 +38,7 @@ public final class Main extends RESTCatalogAdapter {
         "rest",
         Map.of(
             "uri",
-            "jdbc:derby:memory:catalog;create=true",
+            "jdbc:h2:mem:catalog;DB_CLOSE_DELAY=-1;DATABASE_TO_LOWER=TRUE",
             "warehouse",
             Path.of("warehouse").toAbsolutePath().toString(),
             "jdbc.strict-mode",
