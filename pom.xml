@@ -207,6 +207,17 @@
                     <pattern>org.apache.spark.sql.stats</pattern>
                     <shadedPattern>dev.calve.shaded.stats</shadedPattern>
                   </relocation>
+                  <!-- A serializable lambda compares its signature with a string, which the others miss. -->
+                  <relocation>
+                    <pattern>Lorg/apache/iceberg/</pattern>
+                    <shadedPattern>Ldev/calve/shaded/iceberg/</shadedPattern>
+                    <rawString>true</rawString>
+                  </relocation>
+                  <relocation>
+                    <pattern>Lsoftware/amazon/awssdk/</pattern>
+                    <shadedPattern>Ldev/calve/shaded/awssdk/</shadedPattern>
+                    <rawString>true</rawString>
+                  </relocation>
                 </relocations>
                 <filters>
                   <filter>

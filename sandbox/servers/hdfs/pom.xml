@@ -53,5 +53,10 @@
       <artifactId>reload4j</artifactId>
       <version>1.2.22</version>
     </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.78.1</version>
+    </dependency>
   </dependencies>
 </project>

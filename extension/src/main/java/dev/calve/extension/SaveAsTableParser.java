@@ -58,7 +58,7 @@ record SaveAsTableParser(SparkSession spark, ParserInterface parser) implements 
                 caller
                         .getClassName()
                         .matches("org[.]apache[.]spark[.]sql[.](classic[.])?DataFrameWriter")
-                    && caller.getMethodName().equals("saveAsTable"))
+                    && caller.getMethodName().matches("saveAsTable(Command)?"))
         .isPresent();
   }
 

@@ -71,7 +71,7 @@ record PartitionIndexes(Glue glue, TableName name) {
 
   /** Returns once all are gone. Glue deletes one at a time, and none while one is being built. */
   void deleteAll() {
-    for (List<PartitionIndexDescriptor> left; !(left = idle()).isEmpty(); ) {
+    for (List<PartitionIndexDescriptor> left = idle(); !left.isEmpty(); left = idle()) {
       String index = left.get(0).indexName();
       glue.find(
           "DeletePartitionIndex",

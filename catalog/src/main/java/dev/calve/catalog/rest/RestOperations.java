@@ -42,10 +42,16 @@ final class RestOperations implements TableOperations {
   @Override
   public TableMetadata refresh() {
     String record = current.property(Handover.RECORD, "");
-    TableMetadata now = catalog.load(name).filter(found -> found.property(Handover.RECORD, "").equals(record)).orElseThrow(() -> GuardedUpdate.changed(name));
-// Iceberg's transactions compare versions by identity.
-if (!now.metadataFileLocation().equals(current.metadataFileLocation())) { current = now; }
-return current;
+    TableMetadata now =
+        catalog
+            .load(name)
+            .filter(found -> found.property(Handover.RECORD, "").equals(record))
+            .orElseThrow(() -> GuardedUpdate.changed(name));
+    // Iceberg's transactions compare versions by identity.
+    if (!now.metadataFileLocation().equals(current.metadataFileLocation())) {
+      current = now;
+    }
+    return current;
   }
 
   /**

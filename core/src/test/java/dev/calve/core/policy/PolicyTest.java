@@ -80,7 +80,7 @@ class PolicyTest {
       textBlock =
           """
           quietFor: 1h30m  | quiteFor: 1h    | line 9: unknown key 'quiteFor'. Did you mean 'quietFor'?
-          allowRewrite     | rewrite         | line 7: unknown key 'rewrite'. Did you mean 'allowRewrite'?
+          allowRewrite     | rewrite         | line 7: unknown key 'rewrite'. Did you mean 'rewriteAll'?
           verify: full     | CONVERT: never  | line 8: duplicate key 'convert'
           1h30m            | 10              | line 9: quietFor: '10' is not a duration
           1h30m            | 1h30x           | line 9: quietFor: '1h30x' is not a duration

@@ -28,7 +28,7 @@ class CalveSettingsTest {
       calve.runner.folder                 | /mnt/jobs//        | file:/mnt/jobs
       calve.runner.timeout                | 0                  | PT0S
       calve.runner.max-executors          | 0999999999         | 999999999
-      calve.readers                       | Trino              | TRINO
+      calve.readers                       | Trino              | [TRINO]
       calve.metastore.swap                | RENAME             | RENAME
       calve.metastore.lock-timeout        | 90                 | PT1M30S
       calve.metastore.lock-timeout        | 100000000ms        | PT27H46M40S
@@ -64,7 +64,7 @@ class CalveSettingsTest {
       calve.events.poll                  | maybe | true or false
       calve.runner                       | yarn  | local or spark-submit or kubernetes or emr-serverless
       calve.runner.folder                | jobs  | a URI or an absolute path
-      calve.readers                      | hive  | trino
+      calve.readers                      | hive  | a list of trino, athena, snowflake
       calve.metastore.fence-delay        | soon  | a duration or seconds, such as 5m or 90
       calve.cutover.staging-wait-seconds | -1    | a number of seconds from 0
       calve.worker.idle-seconds          | 10m   | a number of seconds

@@ -125,7 +125,7 @@ abstract class AcidTables {
     assertThat(TrinoLake.sql("iceberg", table, "SELECT * FROM ${t}")).isEqualTo(before);
     assertThat(sql("SELECT * FROM ${t}__calve_hive")).isEqualTo(before);
     expect(run(Action.VERIFY), Phase.CONVERTED);
-    
+
     expect(run(Action.ROLLBACK), Phase.ROLLED_BACK);
     assertThat(Checksums.of(TrinoLake.FOLDER.resolve(table))).isEqualTo(files);
     assertThat(rows()).isEqualTo(before);
@@ -186,11 +186,11 @@ abstract class AcidTables {
     assertThat(rows()).isEqualTo(before);
 
     expect(run(Action.MIGRATE, Code.ACID_RENAME), Phase.CONVERTED);
-expect(run(Action.OPTIMIZE), Phase.CONVERTED);
-expect(run(Action.ROLLBACK), Phase.ROLLED_BACK);
-assertThat(rows()).isEqualTo(before);
+    expect(run(Action.OPTIMIZE), Phase.CONVERTED);
+    expect(run(Action.ROLLBACK), Phase.ROLLED_BACK);
+    assertThat(rows()).isEqualTo(before);
 
-expect(run(Action.MIGRATE, Code.ACID_RENAME), Phase.CONVERTED);
+    expect(run(Action.MIGRATE, Code.ACID_RENAME), Phase.CONVERTED);
     expect(run(Action.FINALIZE), Phase.FINALIZED);
     assertThat(TrinoLake.<List<String>>thrift(client -> client.get_all_tables("lake")))
         .noneMatch(name -> name.startsWith(table + "_"));

@@ -33,24 +33,33 @@ final class PyIceberg {
   /** For each filter, the rows as {@link Trino#sql} gives them. */
   static List<List<String>> read(
       String metadata, List<String> filters, Map<String, String> environment) throws Exception {
- return run(SCRIPT, metadata, filters, environment);
-}
+    return run(SCRIPT, metadata, filters, environment);
+  }
 
-/** The rows of a folder's ORC files, as the Arrow beside pyiceberg reads them. */
-static List<String> readOrc(Path folder) throws Exception {
- return run("""
+  /** The rows of a folder's ORC files, as the Arrow beside pyiceberg reads them. */
+  static List<String> readOrc(Path folder) throws Exception {
+    return run(
+            """
         import glob, json, sys, pyarrow.orc
         print(json.dumps([[list(row.values()) for file in glob.glob(sys.argv[1] + "/*") for row in pyarrow.orc.read_table(file).to_pylist()]]))
-        """, folder.toString(), List.of(), Map.of()).get(0);
-}
+        """,
+            folder.toString(),
+            List.of(),
+            Map.of())
+        .get(0);
+  }
 
-private static List<List<String>> run(String script, String table, List<String> filters, Map<String, String> environment) throws Exception {
+  private static List<List<String>> run(
+      String script, String table, List<String> filters, Map<String, String> environment)
+      throws Exception {
     Path folder = Lake.folder("pyiceberg");
     List<String> command =
         new ArrayList<>(
             List.of(
                 Trino.installation("pyiceberg").resolve("bin/python").toString(),
-                "-c", script, table));
+                "-c",
+                script,
+                table));
     command.addAll(filters);
     ProcessBuilder program =
         new ProcessBuilder(command).redirectOutput(folder.resolve("rows").toFile());

@@ -117,7 +117,6 @@ class RestTargetTest {
         .sql(
             "SET spark.sql.catalog.rest=org.apache.iceberg.spark.SparkCatalog",
             "SET spark.sql.catalog.rest.type=rest",
-            
             "SET spark.sql.catalog.rest.uri=" + rest.url(),
             statement.replace("${t}", "rest.${db}.t"))
         .lines();
@@ -354,12 +353,13 @@ class RestTargetTest {
     expect(run(Action.MIGRATE), Phase.CONVERTED);
     there("INSERT INTO ${t} VALUES (3, 'a')");
 
-    Thrift.call(client -> {
- var entry = Thrift.table(database.name(), "t");
- entry.putToParameters("metadata_location", "file:/another/table.metadata.json");
- client.alter_table(database.name(), "t", entry);
- return true;
-});
+    Thrift.call(
+        client -> {
+          var entry = Thrift.table(database.name(), "t");
+          entry.putToParameters("metadata_location", "file:/another/table.metadata.json");
+          client.alter_table(database.name(), "t", entry);
+          return true;
+        });
     expect(status(), Phase.CONVERTED, Code.FENCE_REMOVED);
     expect(run(Action.SYNC), Phase.CONVERTED);
     assertMoved("1|a", "2|b", "3|a");
@@ -401,7 +401,8 @@ class RestTargetTest {
     Calve calve = Calve.onLake();
     String table = database.table("t");
     try (Closeable guarded = rest.strict("sign-in")) {
-      assertThat(calve.run("migrate", table, "--target", url).expect(1).err()).contains("HTTP 401", "credentials");
+      assertThat(calve.run("migrate", table, "--target", url).expect(1).err())
+          .contains("HTTP 401", "credentials");
       calve
           .run("migrate", table, "--target", url + "/", "--conf", "credential=calve:hush")
           .expect(0);

@@ -21,8 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Symlinks, unions and OpenX's JSON, there and back. What Trino's Hive connector reads is the
@@ -173,9 +171,10 @@ abstract class SerDeTables {
   }
 
   /** Neither Trino nor Spark writes unions, so a rollback does, through Hive's writers. */
-  @Test void aUnionIsTheStructThatTrinoShows() {
- String serde = "org.apache.hadoop.hive.serde2.avro.AvroSerDe";
- table = "union_avro";
+  @Test
+  void aUnionIsTheStructThatTrinoShows() {
+    String serde = "org.apache.hadoop.hive.serde2.avro.AvroSerDe";
+    table = "union_avro";
     TrinoLake.create(
         table,
         TrinoLake.layout(serde, "id:int,u:uniontype<int,string,array<double>>", Map.of()),
@@ -226,18 +225,27 @@ abstract class SerDeTables {
                     .containsExactlyInAnyOrderElementsOf(lines.subList(1, 4)));
   }
 
-/** Trino 434 reads only the tags of an ORC union, so Arrow's reader is the measure of that file. */
-@Test void aUnionInOrcGoesThereAndBack() throws Exception {
- table = "union_orc";
- TrinoLake.create(table, TrinoLake.layout(ORC, "id:int,u:uniontype<int,string,array<double>>", Map.of()), List.of(), Map.of());
- expect(run(Action.MIGRATE), Phase.CONVERTED);
- sql("INSERT INTO ${t} VALUES (1, ROW(0, 7, NULL, NULL)), (2, ROW(1, NULL, 'é', NULL)), (3, ROW(2, NULL, NULL, ARRAY[1.5e0])), (4, NULL)");
- List<String> written = rows();
+  /**
+   * Trino 434 reads only the tags of an ORC union, so Arrow's reader is the measure of that file.
+   */
+  @Test
+  void aUnionInOrcGoesThereAndBack() throws Exception {
+    table = "union_orc";
+    TrinoLake.create(
+        table,
+        TrinoLake.layout(ORC, "id:int,u:uniontype<int,string,array<double>>", Map.of()),
+        List.of(),
+        Map.of());
+    expect(run(Action.MIGRATE), Phase.CONVERTED);
+    sql(
+        "INSERT INTO ${t} VALUES (1, ROW(0, 7, NULL, NULL)), (2, ROW(1, NULL, 'é', NULL)), (3, ROW(2, NULL, NULL, ARRAY[1.5e0])), (4, NULL)");
+    List<String> written = rows();
 
- expect(run(Action.ROLLBACK), Phase.ROLLED_BACK);
- assertThat(PyIceberg.readOrc(TrinoLake.FOLDER.resolve(table))).containsExactly("[1,7]", "[2,\"é\"]", "[3,[1.5]]", "[4,null]");
+    expect(run(Action.ROLLBACK), Phase.ROLLED_BACK);
+    assertThat(PyIceberg.readOrc(TrinoLake.FOLDER.resolve(table)))
+        .containsExactly("[1,7]", "[2,\"é\"]", "[3,[1.5]]", "[4,null]");
 
- expect(run(Action.MIGRATE), Phase.CONVERTED);
- assertThat(rows()).isEqualTo(written);
-}
+    expect(run(Action.MIGRATE), Phase.CONVERTED);
+    assertThat(rows()).isEqualTo(written);
+  }
 }

@@ -14,6 +14,7 @@ import dev.calve.sandbox.process.Ports;
 import dev.calve.sandbox.product.Launcher;
 import dev.calve.sandbox.product.Service;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -180,6 +181,27 @@ class PackageTest {
                 assertThat(classes(jar).stream().filter(own::contains).limit(3))
                     .as("%s", jar)
                     .isEmpty());
+  }
+
+  /** A serializable lambda whose signature kept an old name fails on the executor. */
+  @Test
+  void jobJarsKeepNoSignatureWithANameThatWasRelocated() throws IOException {
+    for (String name : List.of("calve-job.jar", "calve-job-4.1.jar")) {
+      Path jar = Installation.home().resolve(name);
+      try (JarFile file = new JarFile(jar.toFile())) {
+        for (String entry : classes(jar)) {
+          byte[] bytes = file.getInputStream(file.getEntry(entry)).readAllBytes();
+          String code = new String(bytes, StandardCharsets.ISO_8859_1);
+          if (code.contains("$deserializeLambda$")) {
+            assertThat(
+                    code.contains("Lorg/apache/iceberg/")
+                        || code.contains("Lsoftware/amazon/awssdk/"))
+                .as("%s in %s", entry, name)
+                .isFalse();
+          }
+        }
+      }
+    }
   }
 
   private static Set<String> classes(Path jar) throws IOException {

@@ -223,8 +223,8 @@ public final class Doctor {
   private byte[] await(RunningWorker worker, Mailbox mailbox, String file)
       throws InterruptedException {
     Instant deadline = Instant.now().plus(SPARK_START_TIMEOUT);
-    Optional<byte[]> content;
-    while ((content = storage.read(file)).isEmpty()) {
+    Optional<byte[]> content = storage.read(file);
+    while (content.isEmpty()) {
       if (!worker.alive()) {
         throw CalveException.failed(worker.failure());
       }
@@ -235,6 +235,7 @@ public final class Doctor {
       // A worker that hears nothing for five minutes exits.
       storage.write(mailbox.coordinator(), Json.bytes(Instant.now()));
       Thread.sleep(250);
+      content = storage.read(file);
     }
     return content.get();
   }

@@ -24,6 +24,7 @@ public final class Scala {
     return JavaConverters.mapAsJavaMap(map);
   }
 
+  @SuppressWarnings("unchecked") // Java sees a raw result of updated on Scala 2.13.
   public static <K, V> scala.collection.immutable.Map<K, V> immutable(Map<K, V> map) {
     scala.collection.immutable.Map<K, V> result = scala.collection.immutable.Map$.MODULE$.empty();
     for (Map.Entry<K, V> entry : map.entrySet()) {

@@ -195,6 +195,7 @@ final class HiveSide implements Explain.Side, AutoCloseable {
     return asScalaBuffer(list).toList();
   }
 
+  @SuppressWarnings("unchecked") // Java sees a raw result of updated on Scala 2.13.
   private static scala.collection.immutable.Map<String, String> map(Map<String, String> map) {
     scala.collection.immutable.Map<String, String> copy =
         scala.collection.immutable.Map$.MODULE$.empty();

@@ -64,8 +64,7 @@ public final class OrcFooter {
           .anyMatch(stripe -> stripe.getOffset() + stripe.getLength() > file.size())) {
         throw new IOException("its footer describes more bytes than the file has");
       }
-      Stored row =
-          events ? stored("", rowOfEvents(schema)).with(Trait.EVENT) : stored("", schema);
+      Stored row = events ? stored("", rowOfEvents(schema)).with(Trait.EVENT) : stored("", schema);
       Timekeeping clock =
           new Timekeeping(
               Calendar.GREGORIAN,
@@ -102,9 +101,11 @@ public final class OrcFooter {
   }
 
   /** By position, since ORC looks a name up inside this column. */
-public static TypeDescription rowOfEvents(TypeDescription events) { return events.getChildren().get(ACID_COLUMNS.size() - 1); }
+  public static TypeDescription rowOfEvents(TypeDescription events) {
+    return events.getChildren().get(ACID_COLUMNS.size() - 1);
+  }
 
-public static boolean holdsEvents(TypeDescription schema) {
+  public static boolean holdsEvents(TypeDescription schema) {
     return schema.getFieldNames().equals(ACID_COLUMNS);
   }
 

@@ -84,6 +84,7 @@ public record SparkFormat(Function1<PartitionedFile, scala.collection.Iterator<I
   }
 
   /** The table's options, which Spark keeps as SerDe properties. */
+  @SuppressWarnings("unchecked") // Java sees a raw result of updated on Scala 2.13.
   public static CaseInsensitiveMap<String> options(Source source, ZoneId zone) {
     scala.collection.immutable.Map<String, String> options =
         new scala.collection.immutable.HashMap<>();

@@ -39,6 +39,8 @@ public final class Worker {
             // By default Java's serializer describes every class anew after 100 objects.
             .setIfMissing("spark.serializer.objectStreamReset", "2000")
             .set("spark.sql.ansi.enabled", "false")
+            // Spark 4.1 would read a struct that has none of its fields in a file unlike 3.5.
+            .set("spark.sql.legacy.parquet.returnNullStructIfAllFieldsMissing", "true")
             .set("spark.sql.session.timeZone", "UTC");
     Map<String, String> conf = conf(sparkConf);
     conf.forEach(

@@ -75,6 +75,7 @@ public final class Kafka implements AutoCloseable {
         folder,
         """
         listeners=PLAINTEXT://127.0.0.1:%%1$d,CONTROLLER://127.0.0.1:%%2$d,SASL_SSL://127.0.0.1:%d
+        listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL
         sasl.enabled.mechanisms=PLAIN
         listener.name.sasl_ssl.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_calve="secret";
         ssl.keystore.type=PEM

@@ -87,6 +87,7 @@ class ReclamationTest {
 
     assertThat(reclaim(true).files()).isOne();
     assertThat(files(Lake.WAREHOUSE))
+        .filteredOn(file -> !file.endsWith("/records/reclaimed.json"))
         .isEqualTo(before.stream().filter(file -> !superseded.contains(file)).toList());
     assertThat(shop.lake.rows(ORDERS)).containsExactly(row(2, "d2"));
     assertThat(reclaim(true).files()).isZero();

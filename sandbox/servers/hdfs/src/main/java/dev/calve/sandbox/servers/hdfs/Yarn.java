@@ -19,6 +19,13 @@ public final class Yarn {
   private Yarn() {}
 
   public static void main(String[] args) throws Exception {
+    // HDFS's threads would keep a failed start alive.
+    Thread.currentThread()
+        .setUncaughtExceptionHandler(
+            (thread, failure) -> {
+              failure.printStackTrace();
+              Runtime.getRuntime().halt(1);
+            });
     Configuration conf = new YarnConfiguration();
     new MiniDFSCluster.Builder(conf, new File("data").getAbsoluteFile())
         .nameNodePort(Integer.parseInt(args[0]))
