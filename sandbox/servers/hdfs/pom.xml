@@ -12,6 +12,12 @@
   <description>A Kerberos KDC, HDFS that requires it, and YARN.</description>
 
   <dependencies>
+    <!-- YARN needs it, ahead of the older Bouncy Castle that the others bring. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.78.1</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
@@ -52,11 +58,6 @@
       <groupId>ch.qos.reload4j</groupId>
       <artifactId>reload4j</artifactId>
       <version>1.2.22</version>
-    </dependency>
-    <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcpkix-jdk18on</artifactId>
-      <version>1.78.1</version>
     </dependency>
   </dependencies>
 </project>
