@@ -2,7 +2,6 @@ package dev.calve.catalog.glue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.calve.catalog.CatalogContract;
@@ -396,9 +395,8 @@ class GlueCatalogTest extends CatalogContract {
     List<Finding> findings = open(Map.of()).findings(hive);
     fake.state.optimization.clear();
 
-    assertThat(findings)
-        .extracting(Finding::code, Finding::blocks)
-        .containsExactly(tuple(Code.TABLE_OPTIMIZER, blocks));
+    assertThat(findings).extracting(Finding::code).containsExactly(Code.TABLE_OPTIMIZER);
+    assertThat(findings).extracting(Finding::blocks).containsExactly(blocks);
   }
 
   @Test
