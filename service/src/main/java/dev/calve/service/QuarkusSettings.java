@@ -36,9 +36,6 @@ final class QuarkusSettings {
       // Behind a TLS proxy, this makes the redirect URI https and the session's cookie Secure.
       quarkus.put("quarkus.http.proxy.proxy-address-forwarding", "true");
       quarkus.put("quarkus.http.proxy.allow-x-forwarded", "true");
-      // Else Quarkus drops the port of Host once it sees X-Forwarded-Proto.
-      quarkus.put("quarkus.http.proxy.enable-forwarded-host", "true");
-      quarkus.put("quarkus.http.proxy.forwarded-host-header", "Host");
       settings
           .find(CalveSettings.OIDC_ROLES_CLAIM)
           .ifPresent(claim -> quarkus.put("quarkus.oidc.roles.role-claim-path", claim));

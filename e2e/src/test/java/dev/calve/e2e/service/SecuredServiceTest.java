@@ -203,6 +203,7 @@ class SecuredServiceTest {
             location / {
               proxy_pass %s; proxy_buffer_size 16k; proxy_buffers 8 16k;
               proxy_set_header Host $http_host; proxy_set_header X-Forwarded-Proto $scheme;
+              proxy_set_header X-Forwarded-Port $server_port;
             }
           }
         }
