@@ -220,27 +220,24 @@ class ChartTest {
             text.replace("/etc/calve", root + "/etc/calve")
                 .replace("/var/lib/calve", root + "/var/lib/calve");
     JsonNode container = pod.at("/containers/0");
-    for (JsonNode mount : container.path("volumeMounts")) {
-      Path folder = Folders.create(Path.of(root + mount.path("mountPath").asText()));
-      JsonNode volume =
-          pod.path("volumes")
-              .valueStream()
-              .filter(each -> each.path("name").equals(mount.path("name")))
-              .findFirst()
-              .orElseThrow();
-      if (volume.has("configMap")) {
-        kubernetes
-            .get("configmap/" + volume.at("/configMap/name").asText())
-            .path("data")
-            .forEachEntry(
-                (file, text) -> Folders.write(folder.resolve(file), moved.apply(text.asText())));
-      } else if (volume.has("secret")) {
-        kubernetes
-            .get("secret/" + volume.at("/secret/secretName").asText())
-            .path("data")
-            .forEachEntry((file, text) -> Folders.write(folder.resolve(file), decode(text)));
-      }
-    }
+    Volumes.mount(
+        pod,
+        root,
+        (volume, folder) -> {
+          if (volume.has("configMap")) {
+            kubernetes
+                .get("configmap/" + volume.at("/configMap/name").asText())
+                .path("data")
+                .forEachEntry(
+                    (file, text) ->
+                        Folders.write(folder.resolve(file), moved.apply(text.asText())));
+          } else if (volume.has("secret")) {
+            kubernetes
+                .get("secret/" + volume.at("/secret/secretName").asText())
+                .path("data")
+                .forEachEntry((file, text) -> Folders.write(folder.resolve(file), decode(text)));
+          }
+        });
     int port = Ports.free();
     ProcessBuilder program =
         Launcher.calve(

@@ -160,21 +160,17 @@ class ImagesTest {
                     one.path("kind").asText() + "/" + one.at("/metadata/name").asText(), one));
     JsonNode pod = resources.get("Deployment/calve").at("/spec/template/spec");
     JsonNode container = pod.at("/containers/0");
-    for (JsonNode mount : container.path("volumeMounts")) {
-      Path folder = Path.of(image.root() + mount.path("mountPath").asText());
-      JsonNode volume =
-          pod.path("volumes")
-              .valueStream()
-              .filter(each -> each.path("name").equals(mount.path("name")))
-              .findFirst()
-              .orElseThrow();
-      if (volume.has("configMap")) {
-        resources
-            .get("ConfigMap/" + volume.at("/configMap/name").asText())
-            .path("data")
-            .forEachEntry((file, text) -> Folders.write(folder.resolve(file), text.asText()));
-      }
-    }
+    Volumes.mount(
+        pod,
+        image.root(),
+        (volume, folder) -> {
+          if (volume.has("configMap")) {
+            resources
+                .get("ConfigMap/" + volume.at("/configMap/name").asText())
+                .path("data")
+                .forEachEntry((file, text) -> Folders.write(folder.resolve(file), text.asText()));
+          }
+        });
     Folders.write(
         image.root().resolve("etc/calve/auth/tokens"), "test:viewer:a-viewer-token-for-tests");
     int port = Ports.free();

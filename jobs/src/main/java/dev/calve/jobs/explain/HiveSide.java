@@ -1,7 +1,8 @@
 package dev.calve.jobs.explain;
 
+import static dev.calve.jobs.runtime.Scala.map;
+import static dev.calve.jobs.runtime.Scala.seq;
 import static java.util.Objects.requireNonNull;
-import static scala.collection.JavaConverters.asScalaBuffer;
 import static scala.collection.JavaConverters.seqAsJavaList;
 
 import dev.calve.core.explain.Explanation;
@@ -189,20 +190,6 @@ final class HiveSide implements Explain.Side, AutoCloseable {
   private static Stream<String> texts(Seq<?> filters) {
     return seqAsJavaList(filters).stream()
         .map(filter -> filter.toString().replaceAll("(?<=\\w)#\\d+L?", ""));
-  }
-
-  private static <T> scala.collection.immutable.List<T> seq(List<T> list) {
-    return asScalaBuffer(list).toList();
-  }
-
-  @SuppressWarnings("unchecked") // Java sees a raw result of updated on Scala 2.13.
-  private static scala.collection.immutable.Map<String, String> map(Map<String, String> map) {
-    scala.collection.immutable.Map<String, String> copy =
-        scala.collection.immutable.Map$.MODULE$.empty();
-    for (Map.Entry<String, String> entry : map.entrySet()) {
-      copy = copy.updated(entry.getKey(), entry.getValue());
-    }
-    return copy;
   }
 
   @Override

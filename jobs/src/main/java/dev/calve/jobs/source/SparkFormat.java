@@ -3,12 +3,14 @@ package dev.calve.jobs.source;
 import dev.calve.core.schema.HiveType;
 import dev.calve.core.schema.Source;
 import dev.calve.core.schema.SparkSchema;
+import dev.calve.jobs.runtime.Scala;
 import dev.calve.jobs.runtime.WorkerEnvironment;
 import dev.calve.jobs.schema.Target;
 import dev.calve.storage.source.SourceFile;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -84,15 +86,14 @@ public record SparkFormat(Function1<PartitionedFile, scala.collection.Iterator<I
   }
 
   /** The table's options, which Spark keeps as SerDe properties. */
-  @SuppressWarnings("unchecked") // Java sees a raw result of updated on Scala 2.13.
   public static CaseInsensitiveMap<String> options(Source source, ZoneId zone) {
-    scala.collection.immutable.Map<String, String> options =
-        new scala.collection.immutable.HashMap<>();
-    options = options.updated("timezone", zone.getId());
-    for (Map.Entry<String, String> option : source.table().layout().serdeProperties().entrySet()) {
-      options = options.updated(option.getKey().toLowerCase(Locale.ROOT), option.getValue());
-    }
-    return CaseInsensitiveMap$.MODULE$.apply(options);
+    Map<String, String> options = new HashMap<>(Map.of("timezone", zone.getId()));
+    source
+        .table()
+        .layout()
+        .serdeProperties()
+        .forEach((key, value) -> options.put(key.toLowerCase(Locale.ROOT), value));
+    return CaseInsensitiveMap$.MODULE$.apply(Scala.map(options));
   }
 
   /** The data columns as Spark has recorded them, with their metadata, or else as declared. */

@@ -36,7 +36,6 @@ import org.apache.iceberg.exceptions.CommitFailedException;
  * Repeats the difference between two builds on a table that Iceberg's writers may be changing too.
  */
 public record Replay(Storage storage, TableOperations live, Build base, Build next) {
-  private static final int TRIES = 20;
 
   public static boolean sameMapping(TableMetadata one, TableMetadata other) {
     return one.schema().sameSchema(other.schema())
@@ -67,43 +66,37 @@ public record Replay(Storage storage, TableOperations live, Build base, Build ne
     changes.removedDataFiles().forEach(removed::add);
     Map<String, String> remade = remade(removed);
     leaveOut(Ledger.of(storage, observed), remade, added, removed);
-    for (int tries = 1; ; tries++) {
-      TableMetadata current = live.refresh();
-      if (!base.id().equals(current.properties().get(CalveProperties.BUILD))
-          || !Ledger.same(observed, current)
-          || !(sameMapping(before, after) || sameMapping(before, current))) {
-        throw new CommitFailedException("The table was synced or evolved by someone else.");
-      }
-      TableOperations draft = new InMemoryOperations(current, storage.io());
-      BaseTable table = new BaseTable(draft, "draft");
-      Set<String> stuck = stuck(current, removed, remade);
-      if (overwrites && !stuck.isEmpty()) {
-        throw lateOverwrite(stuck.iterator().next());
-      }
-      OverwriteFiles overwrite = table.newOverwrite().set(StagedMetadata.SUMMARY_MARK, "true");
-      removed.stream()
-          .filter(file -> !stuck.contains(file.location()))
-          .forEach(overwrite::deleteFile);
-      added.stream()
-          .filter(file -> !stuck.contains(remade.get(file.location())))
-          .forEach(overwrite::addFile);
-      overwrite.commit();
-      UpdateProperties properties = table.updateProperties().set(CalveProperties.BUILD, next.id());
-      if (!sameMapping(before, after)) {
-        properties.set(
-            TableProperties.DEFAULT_NAME_MAPPING,
-            after.property(TableProperties.DEFAULT_NAME_MAPPING, "[]"));
-      }
-      properties.commit();
-      try {
-        live.commit(current, draft.current());
-        return;
-      } catch (CommitFailedException overtaken) {
-        if (tries == TRIES) {
-          throw overtaken;
-        }
-      }
-    }
+    LiveCommit.of(
+        live,
+        storage.io(),
+        (current, table) -> {
+          if (!base.id().equals(current.properties().get(CalveProperties.BUILD))
+              || !Ledger.same(observed, current)
+              || !(sameMapping(before, after) || sameMapping(before, current))) {
+            throw new CommitFailedException("The table was synced or evolved by someone else.");
+          }
+
+          Set<String> stuck = stuck(current, removed, remade);
+          if (overwrites && !stuck.isEmpty()) {
+            throw lateOverwrite(stuck.iterator().next());
+          }
+          OverwriteFiles overwrite = table.newOverwrite().set(StagedMetadata.SUMMARY_MARK, "true");
+          removed.stream()
+              .filter(file -> !stuck.contains(file.location()))
+              .forEach(overwrite::deleteFile);
+          added.stream()
+              .filter(file -> !stuck.contains(remade.get(file.location())))
+              .forEach(overwrite::addFile);
+          overwrite.commit();
+          UpdateProperties properties =
+              table.updateProperties().set(CalveProperties.BUILD, next.id());
+          if (!sameMapping(before, after)) {
+            properties.set(
+                TableProperties.DEFAULT_NAME_MAPPING,
+                after.property(TableProperties.DEFAULT_NAME_MAPPING, "[]"));
+          }
+          properties.commit();
+        });
   }
 
   /** For each new copy of source files that have stayed, the merged file that held them before. */

@@ -24,6 +24,7 @@ import dev.calve.engine.spark.SparkJobs;
 import dev.calve.engine.steps.CommitGate;
 import dev.calve.engine.steps.Outcome;
 import dev.calve.engine.steps.convert.Importer;
+import dev.calve.engine.steps.convert.LiveCommit;
 import dev.calve.storage.InMemoryOperations;
 import dev.calve.storage.Storage;
 import dev.calve.storage.source.InventoryEntry;
@@ -43,7 +44,6 @@ import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
-import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.CommitFailedException;
 
@@ -58,7 +58,6 @@ public record Feed(
     SparkJobs jobs,
     Clock clock,
     Importer importer) {
-  private static final int TRIES = 20;
 
   public Outcome run(ConvertedTable table, Request request) {
     if (table.build().capture().entry().table().transactional()) {
@@ -239,32 +238,24 @@ public record Feed(
 
   /** Commits the files and {@code calve.build} together, so that none is appended twice. */
   private void commit(ConvertedTable table, TableMetadata appended, Build next) {
-    TableOperations live = gate.reopen(table.entry().table());
-    for (int tries = 1; ; tries++) {
-      TableMetadata current = live.refresh();
-      if (!table.build().id().equals(current.properties().get(CalveProperties.BUILD))
-          || !Ledger.same(table.metadata(), current)) {
-        table.record().attempts().discard(next.id());
-        throw new CommitFailedException("The table was synced by someone else.");
-      }
-      TableOperations draft = new InMemoryOperations(current, storage.io());
-      BaseTable drafted = new BaseTable(draft, "draft");
-      AppendFiles append = drafted.newAppend().set(StagedMetadata.SUMMARY_MARK, "true");
-      SnapshotChanges.builderFor(
-              new BaseTable(new InMemoryOperations(appended, storage.io()), "staged"))
-          .build()
-          .addedDataFiles()
-          .forEach(append::appendFile);
-      append.commit();
-      drafted.updateProperties().set(CalveProperties.BUILD, next.id()).commit();
-      try {
-        live.commit(current, draft.current());
-        return;
-      } catch (CommitFailedException overtaken) {
-        if (tries == TRIES) {
-          throw overtaken;
-        }
-      }
-    }
+    LiveCommit.of(
+        gate.reopen(table.entry().table()),
+        storage.io(),
+        (current, drafted) -> {
+          if (!table.build().id().equals(current.properties().get(CalveProperties.BUILD))
+              || !Ledger.same(table.metadata(), current)) {
+            table.record().attempts().discard(next.id());
+            throw new CommitFailedException("The table was synced by someone else.");
+          }
+
+          AppendFiles append = drafted.newAppend().set(StagedMetadata.SUMMARY_MARK, "true");
+          SnapshotChanges.builderFor(
+                  new BaseTable(new InMemoryOperations(appended, storage.io()), "staged"))
+              .build()
+              .addedDataFiles()
+              .forEach(append::appendFile);
+          append.commit();
+          drafted.updateProperties().set(CalveProperties.BUILD, next.id()).commit();
+        });
   }
 }
