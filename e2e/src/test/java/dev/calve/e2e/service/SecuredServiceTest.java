@@ -233,6 +233,9 @@ class SecuredServiceTest {
   @Test
   void prometheusHasEverySeriesThatTheAlertsAndTheDashboardAskFor() throws IOException {
     convert("auto_metrics");
+    // It is blocked, and calve_findings has a series only for a finding that some table has.
+    database.sql("CREATE TABLE ${db}.auto_text STORED AS TEXTFILE AS SELECT 1 AS id");
+    kafka.publish("secured.events", Serving.event("CREATE_TABLE", database.name(), "auto_text"));
     Path alerts = MONITORING.resolve("alerts.yaml");
     new Calve(Path.of("promtool"), Map.of()).run("check", "rules", alerts.toString()).expect(0);
     List<String> queries =
