@@ -79,7 +79,7 @@ public final class Warehouse {
   private final Path folder;
   private final List<Partition> partitions = new ArrayList<>();
   private final Map<String, String> properties = new HashMap<>();
-  private final Layout layout;
+  private Layout layout;
   private final List<Column> keys;
   private final Map<String, String> parameters = new HashMap<>();
   private boolean readByAthena;
@@ -131,6 +131,11 @@ public final class Warehouse {
           "spark.sql.sources.schema.partCol." + key,
           schema.fieldNames()[schema.size() - keys.size() + key]);
     }
+    return this;
+  }
+
+  public Warehouse inputFormat(String name) {
+    layout = new Layout(layout.columns(), name, "", layout.serde(), parameters, List.of());
     return this;
   }
 

@@ -153,6 +153,41 @@ abstract class ProjectedTables {
   }
 
   @Test
+  void cloudTrailsOwnFormatConvertsButTakesNoRowsBack() {
+    create(
+        "logs",
+        new Layout(
+            TrinoLake.columns(
+                "eventname:string,requestparameters:string,readonly:string,resources:array<struct<arn:string>>"),
+            "com.amazon.emr.cloudtrail.CloudTrailInputFormat",
+            "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat",
+            "org.apache.hive.hcatalog.data.JsonSerDe",
+            Map.of(),
+            List.of()),
+        "timestamp:string",
+        "/${timestamp}",
+        "timestamp.type=date",
+        "timestamp.format=yyyy/MM/dd",
+        "timestamp.range=2020/01/01,NOW");
+    put(
+        TODAY + "/a.json",
+        """
+    {"Records":[{"eventName":"Get","requestParameters":{"bucketName":"b"},"readOnly":true,\
+    "resources":[{"ARN":"arn:b"}]},{"eventName":"Login","requestParameters":null}]}""");
+
+    expect(run(Action.MIGRATE), Phase.CONVERTED);
+    assertThat(
+            sql(
+                "SELECT concat_ws(' ', eventname, json_extract_scalar(requestparameters, '$.bucketName'), readonly, resources[1].arn) FROM ${t}"))
+        .containsExactlyInAnyOrder("[\"Get b true arn:b\"]", "[\"Login\"]");
+
+    sql("INSERT INTO ${t} (eventname, timestamp) VALUES ('New', '" + TODAY + "')");
+    assertThat(codes(run(Action.ROLLBACK))).contains(Code.CANNOT_ROLL_BACK);
+    sql("DELETE FROM ${t} WHERE eventname = 'New'");
+    expect(run(Action.ROLLBACK), Phase.ROLLED_BACK);
+  }
+
+  @Test
   void aLoadBalancersRegisteredPartitionsMustAgree() {
     Layout layout =
         TrinoLake.layout(

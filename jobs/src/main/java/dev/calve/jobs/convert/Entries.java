@@ -128,7 +128,7 @@ final class Entries {
     for (int i = 0; i < sources.size(); i++) {
       Inspected source = sources.get(i);
       Read read = copy.read().get(i);
-      Stream.of(Code.TIMESTAMP_PRECISION, Code.GARBLED_TEXT)
+      Stream.of(Code.TIMESTAMP_PRECISION, Code.GARBLED_TEXT, Code.ENGINES_DISAGREE)
           .filter(code -> source.remarks().stream().noneMatch(known -> known.code() == code))
           .flatMap(code -> Stream.ofNullable(read.remarks().get(code)))
           .forEach(remark -> problems.add(remark, source.file()));

@@ -113,7 +113,7 @@ final class FileFindings {
           Finding.blocker(
               code,
               "Engines read this table differently" + which,
-              "Make the definition say which is meant: for ORC, set the SerDe parameter orc.column.index.access. Or accept ENGINES_DISAGREE, to read it as Hive 2 does.");
+              "Make the definition say which is meant: for ORC, set the SerDe parameter orc.column.index.access. Or accept ENGINES_DISAGREE, to read it as Hive 2 does, but for JSON that it garbles.");
       case OTHER_FILES_READ ->
           Finding.blocker(
               code,

@@ -33,8 +33,12 @@ final class Coercion {
     this.times = new Times(conversion.options(), clock);
   }
 
+  void remark(FileProblem problem) {
+    remarks.accept(problem);
+  }
+
   void remark(Code code, Target column, String cause) {
-    remarks.accept(new FileProblem(code, "column " + column.path() + " " + cause));
+    remark(new FileProblem(code, "column " + column.path() + " " + cause));
   }
 
   /** Drops the digits that Iceberg's microseconds have no room for, and says so. */

@@ -46,6 +46,14 @@ final class SerDeRows implements SourceRows {
             source);
     try {
       deserializer = SerDes.deserializer(job, source, file.layout());
+      if (deserializer instanceof HiveJson json && !conversion.readByAthena()) {
+        json.whenKeepingText(
+            () ->
+                coercion.remark(
+                    new FileProblem(
+                        Code.ENGINES_DISAGREE,
+                        "a string column holds a JSON object or array, which Spark and Hive 2 garble and calve keeps as text, as Athena does")));
+      }
       ObjectInspector own = deserializer.getObjectInspector();
       TypeInfo declared = HiveValues.typeInfo(conversion.target().row().declared());
       // Avro's SerDe already answers in the table's types, and may list partition columns. So does

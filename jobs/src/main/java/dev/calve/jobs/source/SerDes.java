@@ -33,13 +33,17 @@ import org.apache.hadoop.util.ReflectionUtils;
 
 /** Sets up a layout's SerDe and InputFormat with the properties that Hive would give them. */
 public final class SerDes {
-  /** Hive 3 moved HCatalog's JSON SerDe into its own package, and OpenX's is built for Hive 3. */
+  /** What calve reads with, for classes that Spark lacks or that would garble a row. */
   private static final Map<String, String> STAND_INS =
       Map.of(
           "org.apache.hadoop.hive.serde2.JsonSerDe",
+          HiveJson.class.getName(),
           "org.apache.hive.hcatalog.data.JsonSerDe",
+          HiveJson.class.getName(),
           OpenXJson.STANDS_FOR,
-          OpenXJson.class.getName());
+          OpenXJson.class.getName(),
+          CloudTrailRecords.STANDS_FOR,
+          CloudTrailRecords.class.getName());
 
   private static final List<String> AVRO_SCHEMA = List.of("avro.schema.literal", "avro.schema.url");
 
