@@ -41,6 +41,7 @@ final class HadoopStore implements Store {
   private final Map<String, FileSystem> systems = new HashMap<>();
 
   HadoopStore(StorageSettings settings) {
+    HadoopUser.logIn(settings);
     if (Kerberos.configured(settings)) {
       Kerberos.logIn(settings);
     }

@@ -3,6 +3,7 @@ package dev.calve.catalog.metastore;
 import dev.calve.core.CalveException;
 import dev.calve.core.UserInput;
 import dev.calve.core.settings.CalveSettings;
+import dev.calve.storage.HadoopUser;
 import dev.calve.storage.StorageSettings;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -118,7 +119,7 @@ final class MetastoreSettings {
   }
 
   String user() {
-    return all.variable("HADOOP_USER_NAME").orElseGet(() -> System.getProperty("user.name"));
+    return HadoopUser.name(all);
   }
 
   Duration replyTimeout() {

@@ -21,6 +21,7 @@ import dev.calve.sandbox.spark.StockSpark;
 import dev.calve.storage.Storage;
 import dev.calve.storage.Storages;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -60,6 +61,10 @@ class ImagesTest {
               archive.toString())
           .expect(0);
       Programs.run("cp", "-a", BASE.toString(), root.toString()).expect(0);
+      // As a container's runtime does.
+      Folders.write(
+          root.resolve("etc/hosts"),
+          "127.0.0.1 localhost " + InetAddress.getLocalHost().getHostName() + "\n");
       JsonNode manifest = Json.mapper().readTree(archive.resolve("manifest.json").toFile()).get(0);
       manifest
           .path("Layers")

@@ -9,6 +9,8 @@ import dev.calve.core.job.SparkVersion;
 import dev.calve.core.settings.CalveSettings;
 import dev.calve.jobs.runtime.WorkerEnvironment;
 import dev.calve.jobs.version.ThisSpark;
+import dev.calve.storage.HadoopUser;
+import dev.calve.storage.StorageSettings;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.ZoneOffset;
@@ -39,8 +41,6 @@ public final class Worker {
             // By default Java's serializer describes every class anew after 100 objects.
             .setIfMissing("spark.serializer.objectStreamReset", "2000")
             .set("spark.sql.ansi.enabled", "false")
-            // Spark 4.1 would read a struct that has none of its fields in a file unlike 3.5.
-            .set("spark.sql.legacy.parquet.returnNullStructIfAllFieldsMissing", "true")
             .set("spark.sql.session.timeZone", "UTC");
     Map<String, String> conf = conf(sparkConf);
     conf.forEach(
@@ -52,6 +52,7 @@ public final class Worker {
     if (System.getenv(Mailbox.CONF_VARIABLE) != null) {
       exitWithParent();
     }
+    HadoopUser.logIn(new StorageSettings(conf, System.getenv()));
     try (JavaSparkContext spark = new JavaSparkContext(sparkConf)) {
       WorkerEnvironment environment = new WorkerEnvironment(conf);
       new MailboxServer(
