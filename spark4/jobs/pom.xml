@@ -41,6 +41,12 @@
       <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
       <version>${iceberg.version}</version>
     </dependency>
+    <!-- Hive's JSON SerDe needs it, and Spark 4 no longer ships it. -->
+    <dependency>
+      <groupId>org.codehaus.jackson</groupId>
+      <artifactId>jackson-core-asl</artifactId>
+      <version>1.9.13</version>
+    </dependency>
     <!-- For the libraries that both jars hold. Its classes are compiled anew. -->
     <dependency>
       <groupId>dev.calve</groupId>

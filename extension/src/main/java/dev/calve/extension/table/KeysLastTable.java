@@ -8,6 +8,8 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.spark.sql.connector.catalog.CatalogV2Util;
+import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -55,5 +57,11 @@ public final class KeysLastTable extends ThisSpark.CurrentTable {
   @SuppressWarnings("deprecation")
   public StructType schema() {
     return schema;
+  }
+
+  /** On Spark 4.1, Iceberg does not derive these from {@link #schema}. */
+  @Override
+  public Column[] columns() {
+    return CatalogV2Util.structTypeToV2Columns(schema);
   }
 }

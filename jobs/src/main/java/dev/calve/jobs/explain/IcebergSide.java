@@ -2,6 +2,7 @@ package dev.calve.jobs.explain;
 
 import dev.calve.core.explain.Explanation;
 import dev.calve.jobs.evolve.FrozenTable;
+import dev.calve.jobs.version.ThisSpark;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -51,7 +52,7 @@ record IcebergSide(SparkSession spark, Table table) implements Explain.Side {
         partitions.add(task.spec().specId() + "/" + task.spec().partitionToPath(task.partition()));
       }
     }
-    List<Expression> filters = hidden("SparkScan", "filterExpressions").invoke(batch.scan());
+    List<Expression> filters = hidden("SparkScan", ThisSpark.SCAN_FILTERS).invoke(batch.scan());
     return Optional.of(
         new Explanation.Scan(
             "BatchScan",

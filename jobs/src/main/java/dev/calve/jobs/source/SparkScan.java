@@ -79,6 +79,8 @@ final class SparkScan {
     conf.setBoolean("spark.sql.parquet.int96AsTimestamp", true);
     conf.setBoolean("spark.sql.parquet.inferTimestampNTZ.enabled", true);
     conf.setBoolean("spark.sql.legacy.parquet.nanosAsLong", false);
+    // As in Hive and Spark 3.5, a struct is null where a file has none of its fields.
+    conf.setBoolean("spark.sql.legacy.parquet.returnNullStructIfAllFieldsMissing", true);
     Path path = new Path(file.location());
     FileStatus status = new FileStatus(file.size(), false, 1, 0, file.modifiedMillis(), path);
     ParquetMetadata footer = ThisSpark.footer(conf, status);

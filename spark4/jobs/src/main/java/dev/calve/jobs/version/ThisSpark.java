@@ -39,6 +39,9 @@ import scala.collection.JavaConverters;
 public final class ThisSpark {
   public static final SparkVersion VERSION = SparkVersion.V4_1;
 
+  /** The method of Iceberg's scan that gives its filters. */
+  public static final String SCAN_FILTERS = "filters";
+
   private ThisSpark() {}
 
   /** An entry for Spark's own catalog. It is managed if its storage has no location. */
