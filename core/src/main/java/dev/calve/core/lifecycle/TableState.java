@@ -203,9 +203,9 @@ public sealed interface TableState {
     @Override
     public Next next(Request request) {
       return switch (request.action()) {
-        case ASSESS, SNAPSHOT -> alreadyIceberg();
+        case ASSESS, SNAPSHOT -> alreadyIceberg(request);
         case MIGRATE, CUTOVER ->
-            request.options().target() == null ? alreadyIceberg() : new Run(Operation.MOVE);
+            request.options().target() == null ? alreadyIceberg(request) : new Run(Operation.MOVE);
         case EXPLAIN -> new Run(EXPLAIN);
         case VERIFY -> new Run(VERIFY);
         case EVOLVE -> new Run(EVOLVE);
@@ -320,7 +320,7 @@ public sealed interface TableState {
               UNDO_ROLLBACK, request, "Would undo the unfinished rollback, and go on from there.");
       Next refuse = new Refuse(StateFindings.ROLLBACK_UNFINISHED);
       return switch (request.action()) {
-        case ASSESS, MIGRATE, SNAPSHOT, CUTOVER -> alreadyIceberg();
+        case ASSESS, MIGRATE, SNAPSHOT, CUTOVER -> alreadyIceberg(request);
         case EXPLAIN, VERIFY, EVOLVE, MIRROR, OPTIMIZE, RECLAIM -> refuse;
         case SYNC -> undo;
         case FINALIZE -> overtaken ? undo : refuse;
@@ -502,7 +502,7 @@ public sealed interface TableState {
                 ? new Run(OPTIMIZE)
                 : new Refuse(StateFindings.isSnapshot(snapshotOf));
         case ROLLBACK, VERIFY, MIRROR, RECLAIM -> new Refuse(StateFindings.NOT_CONVERTED);
-        case ASSESS, MIGRATE, SNAPSHOT, CUTOVER, SYNC, FINALIZE -> alreadyIceberg();
+        case ASSESS, MIGRATE, SNAPSHOT, CUTOVER, SYNC, FINALIZE -> alreadyIceberg(request);
       };
     }
   }
@@ -522,7 +522,10 @@ public sealed interface TableState {
         "Would bring back the Iceberg table as of its last commit, and go on from there.");
   }
 
-  private static Next alreadyIceberg() {
-    return new Done("Already Iceberg: nothing to do.");
+  private static Next alreadyIceberg(Request request) {
+    return new Done(
+        request.options().rewriteAll()
+            ? "Already Iceberg: no file is copied now. --rewrite-all acts only as a table is converted or moved."
+            : "Already Iceberg: nothing to do.");
   }
 }

@@ -125,6 +125,14 @@ class RewriteAllTest {
   }
 
   @Test
+  void aTableThatIsConvertedAlreadyIsNotSaidToBeCopied() {
+    create("PARQUET");
+    expect(Lake.run(Action.MIGRATE, database.table("t"), Options.DEFAULTS), Phase.CONVERTED);
+
+    assertThat(run(Action.MIGRATE).summary()).contains("no file is copied");
+  }
+
+  @Test
   void forSnowflakeOrcBecomesParquet() {
     create("ORC");
     assertThat(codes(Lake.run(Action.ASSESS, database.table("t"), Options.DEFAULTS)))
