@@ -17,6 +17,7 @@ import dev.calve.core.request.Timestamps;
 import dev.calve.core.request.VerifyLevel;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
+import dev.calve.core.table.Layout;
 import dev.calve.core.table.TableName;
 import dev.calve.e2e.harness.Calve;
 import dev.calve.e2e.harness.Database;
@@ -38,6 +39,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -194,6 +196,73 @@ class RestTargetTest {
 
     expect(follow(Action.ROLLBACK), Phase.ROLLED_BACK);
     assertHive("1|null|a", "1|null|a", "4|null|c", "5|null|a");
+  }
+
+  /** The files are on local disk, since the REST server reads no S3. */
+  @Test
+  void aTableLeavesGlueAndComesBackWithItsWrites() throws Exception {
+    String folder = "file:" + database.folder().resolve("t");
+    Request migrate = request(Action.MIGRATE, Options.DEFAULTS);
+    Layout layout = Lake.engine().describe(migrate.table()).orElseThrow().layout();
+    try (Aws aws = new Aws(false);
+        Engine glue = Lake.openEngine("glue", Map.of("calve.target", url), aws.environment)) {
+      aws.createDatabase(database.name());
+      aws.glue.createTable(
+          r ->
+              r.databaseName(database.name())
+                  .tableInput(
+                      t ->
+                          t.name("t")
+                              .tableType("EXTERNAL_TABLE")
+                              .partitionKeys(key -> key.name("dt").type("string"))
+                              .storageDescriptor(Aws.storage(folder, layout))));
+      for (String day : List.of("a", "b")) {
+        aws.glue.createPartition(
+            r ->
+                r.databaseName(database.name())
+                    .tableName("t")
+                    .partitionInput(
+                        p ->
+                            p.values(day)
+                                .storageDescriptor(Aws.storage(folder + "/dt=" + day, layout))));
+      }
+      Supplier<Map<String, String>> entry =
+          () ->
+              aws.glue
+                  .getTable(r -> r.databaseName(database.name()).name("t"))
+                  .table()
+                  .parameters();
+
+      expect(glue.run(migrate, ProgressListener.NONE), Phase.CONVERTED);
+
+      assertThat(entry.get())
+          .containsEntry("calve.moved-to", url)
+          .doesNotContainKey("metadata_location");
+      there("INSERT INTO ${t} VALUES (3, 'c')");
+      assertThat(PyIceberg.readThrough(rest.url(), database.table("t")))
+          .containsExactly("[1,\"a\"]", "[2,\"b\"]", "[3,\"c\"]");
+
+      expect(
+          glue.run(request(Action.ROLLBACK, Options.DEFAULTS), ProgressListener.NONE),
+          Phase.ROLLED_BACK);
+
+      assertThat(entry.get()).doesNotContainKeys("calve.moved-to", "table_type");
+      assertThat(rest.tables(database.name())).isEmpty();
+      assertThat(
+              aws.glue
+                  .getPartitions(r -> r.databaseName(database.name()).tableName("t"))
+                  .partitions())
+          .flatMap(
+              partition ->
+                  database
+                      .sql(
+                          "SELECT id, '%s' FROM parquet.`%s`"
+                              .formatted(
+                                  partition.values().get(0),
+                                  partition.storageDescriptor().location()))
+                      .lines())
+          .containsExactlyInAnyOrder("1|a", "2|b", "3|c");
+    }
   }
 
   private void landLateFile() throws IOException {

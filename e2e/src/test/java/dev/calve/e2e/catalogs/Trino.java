@@ -1,5 +1,7 @@
 package dev.calve.e2e.catalogs;
 
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.calve.core.Json;
 import dev.calve.sandbox.process.Child;
@@ -14,6 +16,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -76,22 +79,23 @@ final class Trino implements AutoCloseable {
   /** Waits until it can scan a table, which is some seconds after it says that it has started. */
   void awaitReady(String table) {
     child.await("starting", () -> child.logged().contains("SERVER STARTED"));
-    child.await(
-        "having a worker",
-        () -> {
-          try {
-            return !sql("SELECT * FROM " + table).isEmpty();
-          } catch (IllegalStateException e) {
-            if (e.getMessage().contains("No nodes available")) {
-              return false;
-            }
-            throw e;
-          }
-        });
+    sql("SELECT * FROM " + table);
   }
 
-  /** Each row as JSON, sorted. */
+  /**
+   * Each row as JSON, sorted. A statement that found no worker has not begun, and is sent again.
+   */
   List<String> sql(String statement) {
+    return await()
+        .atMost(Duration.ofMinutes(5))
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .ignoreExceptionsMatching(
+            e -> String.valueOf(e.getMessage()).contains("No nodes available"))
+        .until(() -> send(statement), rows -> true);
+  }
+
+  private List<String> send(String statement) {
     List<String> rows = new ArrayList<>();
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/v1/statement"))
