@@ -304,7 +304,8 @@ public final class RestCatalog implements AutoCloseable {
             status,
             message
                 + (status == 401
-                    ? " Give --target %s and its credentials: see docs/catalogs.md.".formatted(url)
+                    ? " Give --target %s and its credentials: see docs/destinations.md."
+                        .formatted(url)
                     : ""));
       }
     };

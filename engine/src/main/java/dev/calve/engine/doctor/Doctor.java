@@ -87,7 +87,7 @@ public final class Doctor {
           .ifPresent(
               url ->
                   report.accept(
-                      Check.run("target", "See docs/catalogs.md.", () -> doctor.target(url))));
+                      Check.run("target", "See docs/destinations.md.", () -> doctor.target(url))));
       report.accept(Check.run("runner", "See docs/runners.md.", () -> doctor.runner(root)));
       Check job = doctor.job;
       report.accept(job == null ? Check.skipped("job", "It needs the runner.") : job);
