@@ -107,7 +107,8 @@ public final class HiveJson extends JsonSerDe {
   private static @Nullable TypeInfo field(StructTypeInfo struct, String name) {
     List<String> names = struct.getAllStructFieldNames();
     int position = names.indexOf(name.toLowerCase(Locale.ROOT));
-    if (position < 0) {
+    // Hive compiles a pattern at each call, which is too slow for every unknown key.
+    if (position < 0 && name.startsWith("_col")) {
       position = HiveConf.getPositionFromInternalName(name);
     }
     return position < 0 || position >= names.size()

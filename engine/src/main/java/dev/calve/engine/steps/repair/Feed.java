@@ -38,6 +38,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotChanges;
@@ -238,6 +239,11 @@ public record Feed(
 
   /** Commits the files and {@code calve.build} together, so that none is appended twice. */
   private void commit(ConvertedTable table, TableMetadata appended, Build next) {
+    Iterable<DataFile> added =
+        SnapshotChanges.builderFor(
+                new BaseTable(new InMemoryOperations(appended, storage.io()), "staged"))
+            .build()
+            .addedDataFiles();
     LiveCommit.of(
         gate.reopen(table.entry().table()),
         storage.io(),
@@ -249,11 +255,7 @@ public record Feed(
           }
 
           AppendFiles append = drafted.newAppend().set(StagedMetadata.SUMMARY_MARK, "true");
-          SnapshotChanges.builderFor(
-                  new BaseTable(new InMemoryOperations(appended, storage.io()), "staged"))
-              .build()
-              .addedDataFiles()
-              .forEach(append::appendFile);
+          added.forEach(append::appendFile);
           append.commit();
           drafted.updateProperties().set(CalveProperties.BUILD, next.id()).commit();
         });
