@@ -62,7 +62,12 @@ public final class Aws implements AutoCloseable {
             name,
             "%s://lake/%s/%s".formatted(scheme, name.database(), name.table()),
             storage);
-    HiveTable hive = copy.table();
+    register(copy.table(), copy.partitions());
+  }
+
+  /** Enters a table whose files exist. */
+  void register(HiveTable hive, List<Partition> partitions) {
+    TableName name = hive.name();
     glue.createTable(
         r ->
             r.databaseName(name.database())
@@ -73,7 +78,7 @@ public final class Aws implements AutoCloseable {
                             .parameters(hive.properties())
                             .partitionKeys(columns(hive.partitionKeys()))
                             .storageDescriptor(storage(hive.location(), hive.layout()))));
-    for (Partition partition : copy.partitions()) {
+    for (Partition partition : partitions) {
       glue.createPartition(
           r ->
               r.databaseName(name.database())

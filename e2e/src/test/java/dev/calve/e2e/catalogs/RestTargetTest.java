@@ -17,7 +17,8 @@ import dev.calve.core.request.Timestamps;
 import dev.calve.core.request.VerifyLevel;
 import dev.calve.core.status.Phase;
 import dev.calve.core.status.TableStatus;
-import dev.calve.core.table.Layout;
+import dev.calve.core.table.HiveTable;
+import dev.calve.core.table.Partition;
 import dev.calve.core.table.TableName;
 import dev.calve.e2e.harness.Calve;
 import dev.calve.e2e.harness.Database;
@@ -40,6 +41,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -201,31 +203,19 @@ class RestTargetTest {
   /** The files are on local disk, since the REST server reads no S3. */
   @Test
   void aTableLeavesGlueAndComesBackWithItsWrites() throws Exception {
-    String folder = "file:" + database.folder().resolve("t");
     Request migrate = request(Action.MIGRATE, Options.DEFAULTS);
-    Layout layout = Lake.engine().describe(migrate.table()).orElseThrow().layout();
+    HiveTable hive = Lake.engine().describe(migrate.table()).orElseThrow();
     try (Aws aws = new Aws(false);
         Engine glue = Lake.openEngine("glue", Map.of("calve.target", url), aws.environment)) {
       aws.createDatabase(database.name());
-      aws.glue.createTable(
-          r ->
-              r.databaseName(database.name())
-                  .tableInput(
-                      t ->
-                          t.name("t")
-                              .tableType("EXTERNAL_TABLE")
-                              .partitionKeys(key -> key.name("dt").type("string"))
-                              .storageDescriptor(Aws.storage(folder, layout))));
-      for (String day : List.of("a", "b")) {
-        aws.glue.createPartition(
-            r ->
-                r.databaseName(database.name())
-                    .tableName("t")
-                    .partitionInput(
-                        p ->
-                            p.values(day)
-                                .storageDescriptor(Aws.storage(folder + "/dt=" + day, layout))));
-      }
+      aws.register(
+          hive,
+          Stream.of("a", "b")
+              .map(
+                  day ->
+                      new Partition(
+                          List.of(day), hive.location() + "/dt=" + day, hive.layout(), Map.of()))
+              .toList());
       Supplier<Map<String, String>> entry =
           () ->
               aws.glue

@@ -197,12 +197,7 @@ abstract class SerDeTables {
    */
   @Test
   void aUnionInTextIsItsTagAndItsValue() throws IOException {
-    table = "union_text";
-    TrinoLake.create(
-        table,
-        TrinoLake.layout(TEXT, "id:int,u:uniontype<int,string,array<double>>", Map.of()),
-        List.of(),
-        Map.of());
+    createWithUnion("union_text", TEXT);
     Path folder = TrinoLake.FOLDER.resolve(table);
     List<String> lines = List.of("1\0010\0027", "2\0011\002é", "3\0012\0021.5\0032.5", "4\001\\N");
     Folders.write(folder.resolve("rows"), String.join("\n", lines));
@@ -230,12 +225,7 @@ abstract class SerDeTables {
    */
   @Test
   void aUnionInOrcGoesThereAndBack() throws Exception {
-    table = "union_orc";
-    TrinoLake.create(
-        table,
-        TrinoLake.layout(ORC, "id:int,u:uniontype<int,string,array<double>>", Map.of()),
-        List.of(),
-        Map.of());
+    createWithUnion("union_orc", ORC);
     expect(run(Action.MIGRATE), Phase.CONVERTED);
     sql(
         "INSERT INTO ${t} VALUES (1, ROW(0, 7, NULL, NULL)), (2, ROW(1, NULL, 'é', NULL)), (3, ROW(2, NULL, NULL, ARRAY[1.5e0])), (4, NULL)");
@@ -247,5 +237,14 @@ abstract class SerDeTables {
 
     expect(run(Action.MIGRATE), Phase.CONVERTED);
     assertThat(rows()).isEqualTo(written);
+  }
+
+  private void createWithUnion(String name, String serde) {
+    table = name;
+    TrinoLake.create(
+        table,
+        TrinoLake.layout(serde, "id:int,u:uniontype<int,string,array<double>>", Map.of()),
+        List.of(),
+        Map.of());
   }
 }

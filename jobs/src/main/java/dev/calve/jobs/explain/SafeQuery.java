@@ -3,6 +3,7 @@ package dev.calve.jobs.explain;
 import dev.calve.core.CalveException;
 import dev.calve.core.evolve.ColumnPath;
 import dev.calve.core.explain.Query;
+import dev.calve.jobs.runtime.Scala;
 import dev.calve.jobs.version.ThisSpark;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -44,8 +45,7 @@ record SafeQuery(List<Column> columns, @Nullable Column predicate) {
             .map(
                 name ->
                     ThisSpark.column(
-                        new UnresolvedAttribute(
-                            JavaConverters.asScalaBuffer(ColumnPath.parse(name).names()).toList())))
+                        new UnresolvedAttribute(Scala.seq(ColumnPath.parse(name).names()))))
             .toList();
     String where = query.where();
     if (where == null) {

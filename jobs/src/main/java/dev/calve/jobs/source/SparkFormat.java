@@ -34,7 +34,6 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
-import scala.collection.JavaConverters;
 
 /**
  * Reads a Spark data source table's CSV, JSON, text or Avro files with Spark's own reader and the
@@ -71,7 +70,7 @@ public record SparkFormat(Function1<PartitionedFile, scala.collection.Iterator<I
                     schema,
                     new StructType(),
                     schema,
-                    JavaConverters.asScalaBuffer(new ArrayList<Filter>()).toList(),
+                    Scala.seq(new ArrayList<Filter>()),
                     options(source, zone),
                     hadoop))
         .map(SparkFormat::new)

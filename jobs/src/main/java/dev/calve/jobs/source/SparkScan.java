@@ -4,6 +4,7 @@ import dev.calve.core.request.Calendar;
 import dev.calve.core.schema.ReaderSettings;
 import dev.calve.core.schema.Source;
 import dev.calve.core.table.HiveTable;
+import dev.calve.jobs.runtime.Scala;
 import dev.calve.jobs.runtime.StorageFileSystem;
 import dev.calve.jobs.shape.Shape;
 import dev.calve.jobs.version.ThisSpark;
@@ -195,7 +196,7 @@ final class SparkScan {
         HadoopTableReader.fillObject(
             JavaConverters.asScalaIterator(Stream.generate(current::get).iterator()),
             own,
-            JavaConverters.asScalaBuffer(columns).toList(),
+            Scala.seq(columns),
             new GenericInternalRow(columns.size()),
             table);
     SerDeRecords<?, ?> records = SerDeRecords.open(job, source, FileRange.whole(file));
