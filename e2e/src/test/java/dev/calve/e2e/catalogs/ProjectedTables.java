@@ -240,9 +240,7 @@ abstract class ProjectedTables {
     create(
         "flows",
         TrinoLake.layout(
-            "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe",
-            "srcaddr:string,packets:bigint",
-            Map.of("field.delim", " ")),
+            TrinoLake.TEXT, "srcaddr:string,packets:bigint", Map.of("field.delim", " ")),
         "accid:string,day:string,hour:int",
         "/AWSLogs/${accid}/vpcflowlogs/${day}/${hour}/",
         "skip.header.line.count=1",

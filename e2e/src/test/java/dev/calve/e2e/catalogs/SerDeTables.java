@@ -1,5 +1,6 @@
 package dev.calve.e2e.catalogs;
 
+import static dev.calve.e2e.catalogs.TrinoLake.TEXT;
 import static dev.calve.e2e.catalogs.TrinoLake.request;
 import static dev.calve.e2e.harness.Statuses.codes;
 import static dev.calve.e2e.harness.Statuses.expect;
@@ -27,7 +28,6 @@ import org.junit.jupiter.api.Test;
  * measure.
  */
 abstract class SerDeTables {
-  private static final String TEXT = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
   private static final String ORC = "org.apache.hadoop.hive.ql.io.orc.OrcSerde";
 
   private String table;

@@ -1,7 +1,5 @@
 package dev.calve.e2e.catalogs;
 
-import static org.awaitility.Awaitility.await;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.calve.core.Json;
 import dev.calve.sandbox.process.Child;
@@ -16,7 +14,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -76,26 +73,28 @@ final class Trino implements AutoCloseable {
         .getParent();
   }
 
-  /** Waits until it can scan a table, which is some seconds after it says that it has started. */
+  /**
+   * Waits until it can scan a table that has rows. Its catalogs get their worker some seconds after
+   * it says that it has started, and until then a write to a bucketed table spins for ever.
+   */
   void awaitReady(String table) {
     child.await("starting", () -> child.logged().contains("SERVER STARTED"));
-    sql("SELECT * FROM " + table);
+    child.await(
+        "having a worker",
+        () -> {
+          try {
+            return !sql("SELECT * FROM " + table).isEmpty();
+          } catch (IllegalStateException e) {
+            if (e.getMessage().contains("No nodes available")) {
+              return false;
+            }
+            throw e;
+          }
+        });
   }
 
-  /**
-   * Each row as JSON, sorted. A statement that found no worker has not begun, and is sent again.
-   */
+  /** Each row as JSON, sorted. */
   List<String> sql(String statement) {
-    return await()
-        .atMost(Duration.ofMinutes(5))
-        .pollInSameThread()
-        .pollDelay(Duration.ZERO)
-        .ignoreExceptionsMatching(
-            e -> String.valueOf(e.getMessage()).contains("No nodes available"))
-        .until(() -> send(statement), rows -> true);
-  }
-
-  private List<String> send(String statement) {
     List<String> rows = new ArrayList<>();
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/v1/statement"))

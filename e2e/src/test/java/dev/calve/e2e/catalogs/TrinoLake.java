@@ -37,6 +37,7 @@ import org.apache.hadoop.hive.metastore.api.Table;
  */
 final class TrinoLake {
   static final String DATABASE = "lake";
+  static final String TEXT = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
   static final Metastore METASTORE =
       Metastore.in(Lake.folder("metastore3")).version(Metastore.Version.V3_1_3).start();
   static final Path FOLDER = METASTORE.warehouse().resolve("lake.db");
@@ -110,7 +111,9 @@ final class TrinoLake {
             return true;
           });
       AWS.createDatabase(DATABASE);
-      trino.awaitReady("(SELECT count(*) FROM hive.information_schema.tables)");
+      create("one_row", layout(TEXT, "id:int", Map.of()), List.of(), Map.of());
+      Folders.write(FOLDER.resolve("one_row/data"), "1\n");
+      trino.awaitReady("hive." + DATABASE + ".one_row");
       return trino;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
