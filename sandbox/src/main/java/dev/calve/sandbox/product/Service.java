@@ -61,10 +61,17 @@ public final class Service implements AutoCloseable {
   /** Runs a command that serves on a port, and waits until it is ready. */
   public static Service start(ProcessBuilder program, int port, Path log) {
     Service service = new Service(Child.start("The service", program, log), port);
-    service.child.awaitPort(port);
-    service.child.await(
-        "it was ready", () -> send(service.request("/q/health/ready")).statusCode() == 200);
+    service.child.await("it was ready", service::ready);
     return service;
+  }
+
+  /** An open port says nothing: the service opens and closes it first, to see that it is free. */
+  private boolean ready() {
+    try {
+      return send(request("/q/health/ready")).statusCode() == 200;
+    } catch (UncheckedIOException notYet) {
+      return false;
+    }
   }
 
   /** Waits for the sweep that follows a start. Tables made later are known through events only. */
