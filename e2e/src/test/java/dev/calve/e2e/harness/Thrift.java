@@ -14,6 +14,9 @@ public final class Thrift {
     T on(ThriftHiveMetastore.Client client) throws TException;
   }
 
+  /** A test's own timeout cannot interrupt a socket. */
+  private static final int TIMEOUT_MILLIS = 180_000;
+
   private Thrift() {}
 
   public static <T> T call(Calls<T> calls) {
@@ -21,7 +24,7 @@ public final class Thrift {
   }
 
   public static <T> T call(int port, Calls<T> calls) {
-    try (TSocket socket = new TSocket("127.0.0.1", port)) {
+    try (TSocket socket = new TSocket("127.0.0.1", port, TIMEOUT_MILLIS)) {
       socket.open();
       return calls.on(new ThriftHiveMetastore.Client(new TBinaryProtocol(socket)));
     } catch (TException e) {

@@ -6,6 +6,7 @@ import dev.calve.sandbox.process.Folders;
 import dev.calve.sandbox.process.Ports;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +78,10 @@ public final class Minio implements AutoCloseable {
 
   private boolean ready() {
     try {
-      URI.create(endpoint() + "/minio/health/cluster").toURL().openStream().close();
+      URLConnection health =
+          URI.create(endpoint() + "/minio/health/cluster").toURL().openConnection();
+      health.setReadTimeout(10_000);
+      health.getInputStream().close();
       return true;
     } catch (IOException notYet) {
       return false;
