@@ -55,7 +55,8 @@ abstract class MetastoreContract extends CatalogContract {
     server = dev.calve.sandbox.metastore.Metastore.in(folder).version(version()).start();
     warehouse = server.warehouse();
     wire = new Wire(server.port());
-    TSocket socket = new TSocket("127.0.0.1", server.port());
+    // A test's own timeout cannot interrupt a socket.
+    TSocket socket = new TSocket("127.0.0.1", server.port(), 180_000);
     socket.open();
     raw = new ThriftHiveMetastore.Client(new TBinaryProtocol(socket));
     raw.create_database(

@@ -1,5 +1,6 @@
 package dev.calve.e2e.speed;
 
+import dev.calve.e2e.harness.Thrift;
 import dev.calve.sandbox.metastore.Metastore;
 import java.util.List;
 import java.util.Map;
@@ -11,26 +12,20 @@ import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.SerDeInfo;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
-import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
-import org.apache.thrift.TException;
-import org.apache.thrift.protocol.TBinaryProtocol;
-import org.apache.thrift.transport.TSocket;
 
 /** Registers tables over Thrift, which is far quicker than through Spark. */
 final class HiveTables {
   private static final int BATCH = 500;
 
-  private interface Call {
-    void on(ThriftHiveMetastore.Client client) throws TException;
-  }
-
   private HiveTables() {}
 
   static void createDatabase(Metastore metastore, Bench.Place place) {
-    call(
-        metastore,
-        client ->
-            client.create_database(new Database(place.database(), "", place.folder(), Map.of())));
+    Thrift.call(
+        metastore.port(),
+        client -> {
+          client.create_database(new Database(place.database(), "", place.folder(), Map.of()));
+          return true;
+        });
   }
 
   /** An external Parquet table, partitioned by {@code p}, whose values count from 0. */
@@ -49,8 +44,8 @@ final class HiveTables {
     table.setParameters(Map.of("EXTERNAL", "TRUE"));
     table.setPartitionKeys(List.of(new FieldSchema("p", "int", null)));
     table.setSd(parquet(columns, location));
-    call(
-        metastore,
+    Thrift.call(
+        metastore.port(),
         client -> {
           client.create_table(table);
           for (int from = 0; from < partitions; from += BATCH) {
@@ -72,6 +67,7 @@ final class HiveTables {
             request.setNeedResult(false);
             client.add_partitions_req(request);
           }
+          return true;
         });
   }
 
@@ -87,14 +83,5 @@ final class HiveTables {
         new SerDeInfo(
             null, classes + "serde.ParquetHiveSerDe", Map.of("serialization.format", "1")));
     return storage;
-  }
-
-  private static void call(Metastore metastore, Call call) {
-    try (TSocket socket = new TSocket("127.0.0.1", metastore.port())) {
-      socket.open();
-      call.on(new ThriftHiveMetastore.Client(new TBinaryProtocol(socket)));
-    } catch (TException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }
